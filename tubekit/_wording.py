@@ -1,0 +1,34 @@
+"""Phrases that the printed summaries share."""
+
+import math
+import textwrap
+
+IID = "If the rows and the new point are independent draws from one distribution, whatever it is"
+
+
+def at_least(share: float) -> str:
+    """Write a guaranteed share as a percentage, rounded down so that it stays guaranteed."""
+    decimals = max(1, -math.floor(math.log10(max(1 - share, 1e-9))) - 1)
+    return f"{math.floor(share * 10 ** (decimals + 2) + 1e-9) / 10**decimals:.{decimals}f}%"
+
+
+def percent(level: float) -> str:
+    """Write a level that the user chose, such as a confidence, as a percentage."""
+    return f"{100 * level:.10g}%"
+
+
+def counted(count: int, noun: str) -> str:
+    """Write a count with its noun."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: tuple[str, ...]) -> str:
+    """Write a few names in full, and count the rest."""
+    if len(names) > 6:
+        names = (*names[:5], f"{len(names) - 5} more")
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def paragraphs(*texts: str) -> str:
+    """Wrap each text to a width that a notebook shows without scrolling."""
+    return "\n".join(textwrap.fill(text, 88, break_on_hyphens=False) for text in texts if text)
