@@ -138,11 +138,10 @@ class Lab(ipywidgets.VBox):  # type: ignore[misc]
         self, label: str, values: Iterable[Any], value: Any, action: Action | None = None
     ) -> Any:
         """Add a slider over the numbers in `values`, starting at the one nearest to `value`."""
-        numbers = np.array(list(values)).tolist()
+        options = [(f"{number:g}", number) for number in np.array(list(values)).tolist()]
+        text, start = min(options, key=lambda option: abs(option[1] - value))
         slider = ipywidgets.SelectionSlider(
-            description=label,
-            options=[(f"{number:g}", number) for number in numbers],
-            value=min(numbers, key=lambda number: abs(number - value)),
+            description=label, options=options, value=start, label=text
         )
         return self.control(slider, action)
 
