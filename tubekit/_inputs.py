@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ._wording import listed
+
 Array: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
@@ -63,6 +65,12 @@ class Sample:
     def names(self) -> tuple[str, ...]:
         """A name for each column of x."""
         return column_names(self.labels, self.x.shape[1])
+
+    @property
+    def subject(self) -> str:
+        """What a summary says that the result is about."""
+        unnamed = self.labels is None
+        return f"{self.y_name} given {'x' if unnamed else listed(self.names)}"
 
     def new_x(self, x: Data) -> Array:
         """Check new rows, and put their columns in this sample's order."""

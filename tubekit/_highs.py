@@ -1,0 +1,106 @@
+"""A small hinge LP, solved through its dual: the only place that talks to HiGHS."""
+
+from typing import Any, NamedTuple
+
+import highspy
+import numpy as np
+
+from ._inputs import Array, Mask
+
+AT_BOUND = 1e-7  # a multiplier this close to a bound is on it
+
+_OPTIONS = {
+    "output_flag": False,
+    "presolve": "off",
+    "solver": "simplex",
+    "simplex_scale_strategy": 0,  # the caller has whitened the columns
+    "small_matrix_value": 1e-12,
+    "primal_feasibility_tolerance": 1e-9,
+}
+# HiGHS ends the odd degenerate problem without an answer. Other settings then find it.
+_RETRIES = (
+    {"primal_feasibility_tolerance": 1e-7, "simplex_scale_strategy": 2},
+    {"simplex_strategy": 4},
+)
+
+
+class Vertex(NamedTuple):
+    """An optimum. A hinge is `pinned` at its kink, or else `active`, or else slack."""
+
+    point: Array
+    duals: Array
+    pinned: Mask
+    active: Mask
+    loose: int  # in this many directions the multipliers alone did not pin the point
+
+
+def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array) -> Vertex:
+    """Minimise cost·z + Σ weights_j · max(0, b_j − a_j·z). An infinite weight is a constraint.
+
+    The dual has one equation per parameter, which is what makes it quick:
+
+        maximise b·u   subject to   Σ u_j a_j = cost,   0 ≤ u_j ≤ weights_j,
+
+    and z is the vector of its multipliers. Among several optima, the result has the least
+    preferences[0]·z, among those the least preferences[1]·z, and so on.
+    """
+    count, size = a.shape
+    highs = highspy.Highs()
+    _set(highs, _OPTIONS)
+    lower, upper = np.zeros(count), weights.copy()
+    starts = np.arange(0, count * size, size, dtype=np.int32)
+    rows = np.tile(np.arange(size, dtype=np.int32), count)
+    by_column, maximise, continuous = 1, -1, np.zeros(count, np.int32)
+    highs.passModel(
+        *(count, size, a.size, by_column, maximise, 0.0, b, lower, upper, cost, cost),
+        *(starts, rows, a.ravel(), continuous),
+    )
+    duals, point = _run(highs, a, cost, lower, upper)
+    active = duals > weights - AT_BOUND
+    pinned = (duals > AT_BOUND) & ~active
+    loose = size - int(np.count_nonzero(pinned))
+
+    # Every optimum keeps the pinned hinges at their kinks and the others on their sides. The best
+    # of them for a preference is found by the same dual, with each bound that u is not on lifted.
+    freedom = None
+    for preference in preferences if loose else ():
+        if freedom is None:
+            _, lengths, directions = np.linalg.svd(a[pinned])
+            freedom = directions[np.count_nonzero(lengths > 1e-12) :]
+        target = preference / np.linalg.norm(preference)
+        if np.linalg.norm(freedom @ target) < 1e-9:
+            continue  # no move that is left changes this preference
+        falls, rises = pinned | active, pinned | ~active
+        lower, upper = np.where(falls, -np.inf, 0.0), np.where(rises, np.inf, 0.0)
+        # Rounding must not make the set of optima look empty, so start from the one in hand.
+        margins = (b - a @ point).clip(np.where(falls, 0, -np.inf), np.where(rises, 0, np.inf))
+        highs.changeColsCost(count, np.arange(count, dtype=np.int32), margins)
+        highs.changeColsBounds(count, np.arange(count, dtype=np.int32), lower, upper)
+        for row, value in enumerate(target):
+            highs.changeRowBounds(row, value, value)
+        shift, move = _run(highs, a, target, lower, upper)
+        point = point + move
+        pinned |= np.abs(shift) > AT_BOUND / 10
+        freedom = None
+    return Vertex(point, np.clip(duals, 0, weights), pinned, active, loose)
+
+
+def _set(highs: Any, options: dict[str, Any]) -> None:
+    for name, value in options.items():
+        highs.setOptionValue(name, value)
+
+
+def _run(highs: Any, a: Array, cost: Array, lower: Array, upper: Array) -> tuple[Array, Array]:
+    """Return u and z, once u has been seen to satisfy the dual's constraints."""
+    for options in ({}, *_RETRIES):
+        if options:
+            _set(highs, options)
+            highs.clearSolver()
+        highs.run()
+        if highs.getModelStatus() == highspy.HighsModelStatus.kOptimal:
+            solution = highs.getSolution()
+            u = np.array(solution.col_value)
+            error = max(np.abs(u @ a - cost).max(), (lower - u).max(), (u - upper).max())
+            if error <= 1e-6 * (1 + np.abs(u).max()):
+                return u, np.array(solution.row_dual)
+    raise RuntimeError("HiGHS could not solve this linear program. Try a smaller basis.")

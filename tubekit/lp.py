@@ -1,0 +1,206 @@
+"""The one linear program under every linear tube.
+
+    minimise  cost·v + Σ_e Σ_i max(0, sign_e · (y_i − w·φ_i) − v_e·ψ_i)   over w and v ≥ 0
+
+Each edge e of the tube has a sign and uses one block v_e of v. A plain tube has two edges that
+share a block, with ψ = 1, so that v is t and cost is C. A learned width has a longer ψ, and a fan
+has a block for every edge. Each term of the sum is a *hinge*, and what stands beside the 0 is
+its *margin*: how far the row lies beyond that edge.
+
+Few hinges are in doubt when n is large. A fit to a fifth of the rows shows which: those go to the
+solver one by one, those well inside are left out, and those well outside go in as one pooled
+hinge. That can only lower the objective, and changes nothing while every hinge stays on its side.
+So we check them all, split up the pools that went wrong, and repeat. The answer is exact.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from . import _highs
+from ._inputs import Array, Indices, Mask
+
+DIRECT_ROWS = 400  # up to this many rows, and 20 more per parameter, every hinge goes in alone
+REACH = 1e6  # the longest step of one round, in units of a typical margin
+ROUNDING = 64 * np.finfo(float).eps
+MAX_ROUNDS = 200
+GOLDEN = (math.sqrt(5) - 1) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """The data of the LP. Its unknowns, β, are w followed by the blocks of v."""
+
+    features: Array  # Φ, (n, d), of full rank
+    y: Array
+    widths: Array  # ψ, (n, q), not negative
+    cost: Array  # (blocks, q), positive
+    signs: Array  # per edge: 1 for an upper edge, −1 for a lower one
+    blocks: Indices  # per edge
+
+    def margins(self, beta: Array) -> Array:
+        """Return every hinge's margin, (edges, n)."""
+        d = self.features.shape[1]
+        margins = np.multiply.outer(self.signs, self.y - self.features @ beta[:d])
+        v = beta[d:].reshape(self.cost.shape)[self.blocks]
+        margins -= v @ self.widths.T if self.widths.shape[1] > 1 else v * self.widths.T
+        return margins
+
+    def slopes(self, hinges: Indices, pool: Indices, pools: int) -> Array:
+        """Return how fast the summed margins of each pool fall as β grows."""
+        edge, row = np.divmod(hinges, len(self.y))
+        sign, blocks = self.signs[edge], len(self.cost)
+        centre = [np.bincount(pool, sign * column[row], pools) for column in self.features.T]
+        cell = pool * blocks + self.blocks[edge]
+        width = [np.bincount(cell, column[row], pools * blocks) for column in self.widths.T]
+        return np.column_stack([*centre, np.transpose(width).reshape(pools, -1)])
+
+
+class Solution(NamedTuple):
+    """A verified optimum."""
+
+    w: Array
+    v: Array  # (blocks, q)
+    duals: Array  # (edges, n), each in [0, 1]
+    tolerance: float  # a margin no larger than this may be a rounding error
+    sizes: Array  # the largest factor that each unknown has in any hinge
+    loose: int  # the number of directions in which the optimum may have been tied
+
+
+def solve(program: Program, triangle: Array, order: Indices) -> Solution:
+    """Solve the LP, given the triangle that whitens Φ.
+
+    Ties go to the largest cost·v, then to the smallest w_j taken in `order`, then to the
+    smallest entries of v. The guarantees need such a fixed rule.
+    """
+    d, size = len(triangle), len(triangle) + program.cost.size
+    whitener = np.eye(size)
+    whitener[:d, :d] = np.linalg.inv(triangle)
+    # No multipliers can sum to more than this, so a higher cost gives the same v = 0.
+    cost = np.minimum(program.cost, len(program.signs) * program.widths.sum(axis=0) + 1)
+    widest = np.concatenate([np.zeros(d), -cost.ravel()])
+    preferences = np.vstack([widest, whitener[order], whitener[d:]])
+    sizes = np.concatenate([largest(program.features), *[largest(program.widths)] * len(cost)])
+    return _refine(replace(program, cost=cost), whitener, sizes, preferences)
+
+
+def largest(matrix: Array) -> Array:
+    """Return the largest magnitude in each column."""
+    return np.asarray(np.maximum(matrix.max(axis=0), -matrix.min(axis=0)))
+
+
+def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array) -> Solution:
+    """Step from a first guess until every hinge agrees with its multiplier.
+
+    With no `preferences` the result is itself only a guess, and a few hinges may disagree.
+    """
+    n, d = program.features.shape
+    size, parameters = len(whitener), d + program.widths.shape[1]
+    beta = np.zeros(size)
+    direct = n <= DIRECT_ROWS + BAND[5] * parameters
+    if not direct:
+        rows = _spread(n, n // BAND[4])
+        fewer = replace(
+            program,
+            features=program.features.T[:, rows].T,
+            y=program.y[rows],
+            widths=program.widths[rows],
+            cost=program.cost * len(rows) / n,
+        )
+        guess = _refine(fewer, whitener, sizes, preferences[:0])
+        beta = np.concatenate([guess.w, guess.v.ravel()])
+    margins, tolerance = program.margins(beta), ROUNDING * float(sizes @ np.abs(beta))
+    labels = np.arange(1, margins.size + 1) if direct else _pools(margins, tolerance, parameters)
+
+    # Constraints go in as hinges of infinite weight: v ≥ 0, and a box round the step.
+    fences = np.vstack([np.eye(size)[d:], np.eye(size), -np.eye(size)])
+    cost = np.concatenate([np.zeros(d), program.cost.ravel()])
+    scale, budget = 0.0, BAND[3] * parameters
+    for _ in range(MAX_ROUNDS):
+        members = np.flatnonzero(labels)
+        counts = np.bincount(labels[members])
+        pool, counts = (np.cumsum(counts > 0) - 1)[labels[members]], counts[counts > 0]
+        a = program.slopes(members, pool, len(counts)) @ whitener / counts[:, None]
+        b = np.bincount(pool, margins.ravel()[members]) / counts
+        scale = scale or _typical(b, tolerance)
+        # Margins are clipped so that one wild y cannot drown the digits of the others.
+        b = np.concatenate([b, -beta[d:], np.full(2 * size, -np.inf)]) / scale
+        weights = np.concatenate([counts, np.full(len(fences), np.inf)])
+        found = _highs.vertex(
+            np.vstack([a, fences]), b.clip(-REACH, REACH), weights, cost, preferences
+        )
+
+        step = scale * (whitener @ found.point)
+        beta += step
+        # What cancels to within the step's own rounding is zero, as when most of y is.
+        beta[sizes * np.abs(beta) <= 4 * ROUNDING * (sizes * np.abs(step)).max()] = 0
+        margins, tolerance = program.margins(beta), ROUNDING * float(sizes @ np.abs(beta))
+
+        # Complementary slackness, in the user's units, for every hinge and constraint.
+        error = margins.flatten()
+        error[members] = _disagreement(error[members], found.pinned[pool], found.active[pool])
+        wrong = np.flatnonzero(error > tolerance)
+        floors = slice(len(counts), -2 * size)
+        worst = _disagreement(-beta[d:], found.pinned[floors], found.active[floors]).max()
+        if found.pinned[-2 * size :].any():
+            worst = REACH * scale
+        if worst <= tolerance and len(wrong) <= (0 if len(preferences) else budget / 2):
+            duals = np.zeros(margins.shape)
+            duals.ravel()[members] = (found.duals[: len(counts)] / counts)[pool]
+            v = np.where(beta[d:] > tolerance, beta[d:], 0.0).reshape(program.cost.shape)
+            return Solution(beta[:d], v, duals, tolerance, sizes, found.loose)
+        scale = max(worst, error.max())
+        labels[wrong] = labels.max() + 1 + _split(wrong, labels, margins, error, budget)
+    raise RuntimeError("The linear program did not settle. Try a smaller basis.")
+
+
+def _pools(margins: Array, tolerance: float, parameters: int) -> Indices:
+    """Label the hinges: 0 to leave one out, and otherwise the same label for the same pool."""
+    labels = np.zeros(margins.shape, np.intp)
+    for label, margin in zip(labels, margins, strict=True):
+        outside, inside = np.flatnonzero(margin > tolerance), np.flatnonzero(margin < -tolerance)
+        tied = np.flatnonzero(np.abs(margin) <= tolerance)
+        band = int(BAND[0] * parameters + BAND[1] * math.sqrt(parameters * len(outside)))
+        alone = [tied if len(tied) <= band else tied[_spread(len(tied), band)]]
+        for side in (outside, inside):
+            near = np.argpartition(np.abs(margin[side]), band)[:band] if len(side) > band else ...
+            alone.append(side[near])
+        singles, first = np.concatenate(alone), labels.max() + 1
+        label[outside], label[tied] = first, first + 1
+        label[singles] = first + 2 + np.arange(len(singles))
+    return labels.ravel()
+
+
+BAND = [6, 4, 2, 10, 5, 20]
+
+
+def _split(wrong: Indices, labels: Indices, margins: Array, error: Array, budget: int) -> Indices:
+    """Sort wrong hinges into new pools: the worst alone, and the rest with their like."""
+    kind = (labels[wrong] * len(margins) + wrong // margins.shape[1]) * 2
+    kind += margins.ravel()[wrong] > 0
+    order = np.argsort(-error[wrong])
+    kind[order[:budget]] = -1 - np.arange(min(budget, len(wrong)))
+    order = order[np.argsort(kind[order], kind="stable")]
+    starts = np.diff(kind[order], prepend=0) != 0
+    starts[:: 1 + len(wrong) // (BAND[2] * budget)] = True
+    pieces = np.empty_like(wrong)
+    pieces[order] = np.cumsum(starts)
+    return pieces
+
+
+def _disagreement(margins: Array, pinned: Mask, active: Mask) -> Array:
+    return np.where(pinned, np.abs(margins), np.where(active, -margins, margins))
+
+
+def _typical(margins: Array, tolerance: float) -> float:
+    sizes = np.sort(np.abs(margins))
+    sizes = sizes[sizes > tolerance]
+    return float(sizes[(len(sizes) - 1) // 2]) if len(sizes) else 1e9 * tolerance or 1.0
+
+
+def _spread(n: int, count: int) -> Indices:
+    """Pick rows from all over a file, in a pattern that no sorting or cycle in it can match."""
+    steps = np.arange(count)
+    return ((steps + steps * GOLDEN % 1) * (n / count)).astype(np.intp)
