@@ -23,9 +23,16 @@ class Ellipsoid(StarShapedSet):
 
     `Region.ellipsoid` and `gaussian_ellipsoid` make one. Its `band` is the closed form
     φ(x)ᵀθ̂ ± radius · √(φ(x)ᵀG⁻¹φ(x)).
+
+    Attributes
+    ----------
+    radius : float
+    kind : {"outer", "F", "χ²"}
+    confidence : float
     """
 
     radius: float
+    kind: str
     _claim: str
 
     @property
@@ -67,7 +74,7 @@ class Ellipsoid(StarShapedSet):
 
     def __repr__(self) -> str:
         return _wording.paragraphs(
-            f"Ellipsoid of radius {self.radius:.4g} for "
+            f"The {self.kind} ellipsoid, of radius {self.radius:.4g}, for "
             f"{_wording.counted(len(self.center), 'coefficient')}, from "
             f"{_wording.counted(len(self.data.y), 'row')}. {self._claim}",
             self._describe_limits(),
@@ -108,17 +115,17 @@ def gaussian_ellipsoid(
         raise ValueError(f"Estimating the noise takes at least d + 1 = {d + 1} rows, got {n}.")
     level = _wording.percent(confidence)
     if asymptotic:
-        quantile = special.chdtri(d, 1 - confidence)
+        kind, quantile = "χ²", special.chdtri(d, 1 - confidence)
         promise = f"has one finite variance, its chance of holding them nears {level} as n grows"
     else:
-        quantile = d * special.fdtri(d, n - d, confidence)
+        kind, quantile = "F", d * special.fdtri(d, n - d, confidence)
         promise = f"is Gaussian with one variance, it holds them with {level} confidence"
     claim = (
         "If some coefficients give the true curve, and the noise has mean 0, is independent "
         f"from row to row and {promise}."
     )
     variance = residuals @ residuals / (n - d)
-    return Ellipsoid(fit, confidence, math.sqrt(quantile * variance / n), claim)
+    return Ellipsoid(fit, confidence, math.sqrt(quantile * variance / n), kind, claim)
 
 
 @dataclass(frozen=True, eq=False)

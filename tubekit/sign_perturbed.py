@@ -21,6 +21,7 @@ from ._features import BasisLike
 from ._inputs import Array, Data, Indices, Mask, Seed
 from ._least_squares import CHUNK, ROUNDING, ConfidenceSet, Fit, StarShapedSet, least_squares
 from .ellipsoids import Ellipsoid, Pieces
+from .tubes import quantile_tube
 
 __all__ = ["Region", "SignRegion", "sign_sps", "sps"]
 
@@ -135,12 +136,12 @@ class Region(_RankedSums, StarShapedSet):
         True
         """
         radius = math.sqrt(self._qth_largest(self.squared_radii()))
-        return Ellipsoid(self._fit, self.confidence, radius, self._claim("at least"))
+        return Ellipsoid(self._fit, self.confidence, radius, "outer", self._claim("at least"))
 
     def _norms(self, thetas: Array) -> Array:
         z = self._fit.z(thetas).T
         sums = z + 2 * (self._pulls[:, :, None] - self._grams @ z)
-        return np.sqrt(np.vstack([(z**2).sum(axis=0), (sums**2).sum(axis=1)]).T)
+        return np.asarray(np.sqrt(np.vstack([(z**2).sum(axis=0), (sums**2).sum(axis=1)]).T))
 
     def _extent(self, vectors: Array) -> Array:
         below, above = self._pieces.extent(vectors)
@@ -295,8 +296,6 @@ def sign_sps(
     >>> region.contains([1, 2]), region.contains([1, 2.5])
     (True, False)
     """
-    from .tubes import quantile_tube
-
     fit, rows, _ = least_squares(_inputs.sample(x, y), basis)
     m, q = _sum_counts(confidence, m, *rows.shape)
     signs, wins_tie = _draw(m, len(rows), rng)
