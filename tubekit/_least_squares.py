@@ -63,7 +63,7 @@ class Fit:
         """Return unit vectors in z: evenly spaced for d ≤ 2, else scattered over the sphere."""
         d = len(self.estimate)
         if d == 1:
-            return np.array([[-1.0], [1.0]])
+            return np.array([[-1.0], [1.0]]) * np.sign(self.to_theta)
         if d == 2:
             angles = np.arange(count) * (math.tau / count)
             return np.column_stack([np.cos(angles), np.sin(angles)])

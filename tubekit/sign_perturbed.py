@@ -164,8 +164,8 @@ class Region(_RankedSums, StarShapedSet):
             f"{self._promise(noise, how)} Its limits are unbounded: for "
             f"{self._pieces.unbounded.sum()} of the {self.m - 1} sign patterns (q = {self.q} are "
             f"enough), the flipped or the unflipped {unit} alone do not determine every "
-            f"coefficient. More {unit}, fewer features, no rare dummies or a lower confidence "
-            "would help. Drawing new signs until it is bounded would void the guarantee."
+            f"coefficient. More {unit}, a lower confidence, or dropping rare or repeated "
+            "features would help. Drawing new signs until it is bounded would void the guarantee."
         )
 
     def __repr__(self) -> str:
@@ -342,6 +342,11 @@ def _sum_counts(confidence: float, m: int | None, n: int, d: int) -> tuple[int, 
         exact = (size for size in (100, 200, 1000) if size >= fewest and delta * size % 1 < 1e-9)
         m = next(exact, max(100, fewest))
     most = min(MAX_M, MAX_BYTES // (n + 32 * d**2))
+    if fewest > most:
+        raise ValueError(
+            f"confidence={confidence} takes more than {most:,} sums, the limit for n = {n:,} and "
+            f"d = {d}. Ask for less confidence."
+        )
     m = _inputs.whole(m, f"For confidence={confidence}, n = {n:,} and d = {d}, m", fewest, most)
     return m, min(math.floor(delta * m), m - 1)
 

@@ -172,11 +172,11 @@ def hits_and_misses(results: Sequence[StarShapedSet], theta: Data, ax: Axes | No
     hits = [result for result in results if result.contains(theta)]
     misses = [result for result in results if not result.contains(theta)]
     color, _, name, _ = _look(results[0])
-    look: dict[str, Any]
-    for group, text, look in (
-        (hits, "holds θ*", {"color": color, "linewidth": 0.9}),
-        (misses, "misses θ*", {"color": style.OUTSIDE, "linewidth": 1.4, "linestyle": "--"}),
+    for group, text, shade, dash in (
+        (hits, "holds θ*", color, "-"),
+        (misses, "misses θ*", style.OUTSIDE, "--"),
     ):
+        look: dict[str, Any] = {"color": shade, "linestyle": dash, "linewidth": 1.1}
         for result in group:
             ax.plot(*outline(result).T, **look)
         ax.plot([], [], label=f"{text} ({len(group)})", **look)
