@@ -101,7 +101,7 @@ function render({ model, el }) {
     if (event.key === " ") {
       selectNeighbour(event.shiftKey ? -1 : 1);
     } else if (event.key in ARROWS) {
-      const step = event.shiftKey ? 0.05 : 0.01;
+      const step = event.shiftKey ? 0.05 : 0.005;
       select(Math.max(selected, 0));
       move([x + step * ARROWS[event.key][0], y + step * ARROWS[event.key][1]]);
     } else if (event.key === "+") {

@@ -27,6 +27,7 @@ RIVAL = "#CC79A7"  # the method compared with: Gaussian theory, split conformal,
 PRINTED = "#882255"  # a bound as its source prints it; draw it dashed
 VALID = "#117733"  # a bound that is a theorem; draw it solid
 SIMULATED = "#56B4E9"  # histograms and rates from repeated samples
+FORCE = "#553311"  # a multiplier, drawn as an arrow
 
 FILL = 0.14  # the opacity of a band or region
 SIZE = (7.2, 3.8)  # inches
