@@ -1,0 +1,48 @@
+"""The command line."""
+
+import argparse
+import os
+from pathlib import Path
+
+from tubekit.grading.batch import grade
+from tubekit.grading.problem_set import release
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m tubekit.grading", description="Release and grade the problem sets."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    add = commands.add_parser("release", help="write the students' copies").add_argument
+    add("sources", type=Path, help="the folder of sources")
+    add("out", type=Path, help="the folder for the copies")
+
+    add = commands.add_parser("grade", help="grade a folder of submissions").add_argument
+    add("source", type=Path, help="the set's source notebook, with its hidden tests")
+    add("submissions", type=Path, help="a folder of files or subfolders; it is only read")
+    add("out", type=Path, help="the folder for grades.csv, marking.html and feedback/")
+    add("--roster", type=Path, help="a text file with one student id a line")
+    add("--timeout", type=positive, default=20, help="seconds for each cell (default: 20)")
+    add("--jobs", type=positive, default=min(4, os.cpu_count() or 1), help="notebooks at once")
+    add("--rerun", action="store_true", help="run unchanged submissions again too")
+    add("--show-hidden", action="store_true", help="put the hidden tests in the feedback")
+
+    options = vars(parser.parse_args(arguments))
+    try:
+        if options.pop("command") == "release":
+            release(**options)
+        else:
+            grade(**options)
+    except (OSError, ValueError) as error:
+        parser.exit(1, f"error: {error}\n")
+
+
+if __name__ == "__main__":
+    main()
