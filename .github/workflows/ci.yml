@@ -1,0 +1,21 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    # Debian, because Ubuntu's apt has Chromium only as a snap.
+    container: python:3.11-bookworm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install sudo, which .ci/run calls
+        run: apt-get update && apt-get install --yes sudo
+      - run: .ci/run
