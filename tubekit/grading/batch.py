@@ -76,10 +76,13 @@ def grade(
         except Exception as error:  # one file must not stop the batch
             row.notes.append(f"not graded: {error}")
             return Graded(row)
+        finally:
+            progress.update()
 
     _check_source(problem_set, outcomes_of(problem_set.cells))
-    with ThreadPoolExecutor(jobs) as pool:
-        everything = list(tqdm(pool.map(grade_file, paths), "Grading", len(paths), unit="file"))
+    progress = tqdm(desc="Grading", total=len(paths), unit="file")
+    with progress, ThreadPoolExecutor(jobs) as pool:
+        everything = list(pool.map(grade_file, paths))
 
     # A damaged notebook keeps a row, to be marked by hand. A PDF or a zip file is only listed.
     graded = [g for g in everything if g.row.version or g.row.file.lower().endswith(".ipynb")]
