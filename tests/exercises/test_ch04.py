@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import tubekit as tk
+from tubekit.exercises import ch04
+
+
+def rank_off_by_one(n, epsilon, delta):
+    return np.sum(stats.binom.cdf(np.arange(1, n + 1), n, epsilon) <= delta)
+
+
+def chance_of_holding(n, D):
+    return stats.beta.cdf(tk.textbook.order_statistics_bound(n, D), D, n - D + 1)
+
+
+def last_that_fails(D, margin):
+    return max(n for n in range(D + 1, 2000) if tk.textbook.deviation_bound(n, D, 0) > margin)
+
+
+WRONG = [
+    (ch04.check_wilks_rank, rank_off_by_one, "K - 1"),
+    (ch04.check_wilks_rank, lambda n, epsilon, delta: int(epsilon * (n + 1)), "on average"),
+    (ch04.check_price_for, lambda K, d: K - d + 0.5, "D = d + 1"),
+    (ch04.check_corollary_failure, chance_of_holding, "bound holds"),
+    (ch04.check_rows_for_proposition, last_that_fails, "last n that fails"),
+]
+
+
+@pytest.mark.parametrize(("check", "answer", "advice"), WRONG)
+def test_a_plausible_slip_gets_its_own_advice(check, answer, advice):
+    verdict = check.verdict(answer)
+    assert verdict.status == "wrong"
+    assert advice in verdict.message.splitlines()[-1]

@@ -1,0 +1,33 @@
+"""One study: the true risks of its tubes, against the bounds that they stated."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from tubekit.plotting import style
+from tubekit.plotting._plot import plot
+from tubekit.plotting.comparison import plot_rates
+from tubekit.simulate.studies import Study
+
+__all__: list[str] = []
+
+BINS = 40
+
+
+@plot.register
+def _plot_study(result: Study, ax: Axes | None = None) -> Axes:
+    if result.risks is None or result.bounds is None:
+        return plot_rates({f"n = {result.n:,}": result}, ax)
+    ax, risks, stated = style.axes(ax), result.risks, result.bounds
+    edges = np.histogram_bin_edges(np.concatenate([[0], risks, stated]), BINS)
+    held, every = np.histogram(risks[result.kept], edges)[0], np.histogram(risks, edges)[0]
+    ax.stairs(held, edges, fill=True, color=style.SIMULATED, label=f"bound held: {result.rate}")
+    ax.stairs(
+        every, edges, baseline=held, fill=True, color=style.OUTSIDE, lw=0, label="bound failed"
+    )
+    if np.ptp(stated) == 0:
+        ax.axvline(stated[0], color=style.VALID, label=f"stated bound, {stated[0]:.3g}")
+    else:
+        counts = np.histogram(stated, edges)[0]
+        ax.stairs(counts, edges, color=style.VALID, lw=1.5, label="stated bounds")
+    style.label(ax, f"true risk, from {result.n:,} rows", f"samples, of {len(risks):,}")
+    return style.legend(ax)
