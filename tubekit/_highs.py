@@ -7,7 +7,7 @@ import numpy as np
 
 from ._inputs import Array, Mask
 
-AT_BOUND = 1e-7  # a multiplier this close to a bound is on it
+REACH = 1e4  # z stays in a box of this size
 
 _OPTIONS = {
     "output_flag": False,
@@ -16,10 +16,12 @@ _OPTIONS = {
     "simplex_scale_strategy": 0,  # the caller has whitened the columns
     "small_matrix_value": 1e-12,
     "primal_feasibility_tolerance": 1e-9,
+    "dual_feasibility_tolerance": 1e-9,
 }
 # HiGHS ends the odd degenerate problem without an answer. Other settings then find it.
 _RETRIES = (
-    {"primal_feasibility_tolerance": 1e-7, "simplex_scale_strategy": 2},
+    {"primal_feasibility_tolerance": 1e-7, "dual_feasibility_tolerance": 1e-7},
+    {"simplex_scale_strategy": 2},
     {"simplex_strategy": 4},
 )
 
@@ -32,6 +34,7 @@ class Vertex(NamedTuple):
     pinned: Mask
     active: Mask
     loose: int  # in this many directions the multipliers alone did not pin the point
+    far: bool  # the point is near the box, so it is only a step towards the optimum
 
 
 def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array) -> Vertex:
@@ -44,10 +47,16 @@ def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array) 
     and z is the vector of its multipliers. Among several optima, the result has the least
     preferences[0]·z, among those the least preferences[1]·z, and so on.
     """
-    count, size = a.shape
+    hinges, size = a.shape
+    # The box keeps the problem bounded. A kink beyond it may as well be just beyond it, and
+    # then one wild b cannot drown the digits of the others.
+    beyond = REACH * (1 + np.abs(a) @ np.ones(size))
+    a = np.concatenate([a, np.eye(size), -np.eye(size)])
+    b = np.concatenate([b.clip(-beyond, beyond), np.full(2 * size, -REACH)])
+    weights, count = np.concatenate([weights, np.full(2 * size, np.inf)]), len(a)
     highs = highspy.Highs()
-    _set(highs, _OPTIONS)
-    lower, upper = np.zeros(count), weights.copy()
+    _set(highs, _OPTIONS | {"simplex_iteration_limit": 100 * size + 2 * count})
+    lower, upper = np.zeros(count), weights
     starts = np.arange(0, count * size, size, dtype=np.int32)
     rows = np.tile(np.arange(size, dtype=np.int32), count)
     by_column, maximise, continuous = 1, -1, np.zeros(count, np.int32)
@@ -56,14 +65,17 @@ def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array) 
         *(starts, rows, a.ravel(), continuous),
     )
     duals, point = _run(highs, a, cost, lower, upper)
-    active = duals > weights - AT_BOUND
-    pinned = (duals > AT_BOUND) & ~active
+    near = 1e-9 + 1e-12 * cost.max()  # a multiplier this close to a bound is on it
+    active = duals > weights - near
+    pinned = (duals > near) & ~active
     loose = size - int(np.count_nonzero(pinned))
 
     # Every optimum keeps the pinned hinges at their kinks and the others on their sides. The best
     # of them for a preference is found by the same dual, with each bound that u is not on lifted.
     freedom = None
     for preference in preferences if loose else ():
+        if _far(point):
+            break
         if freedom is None:
             _, lengths, directions = np.linalg.svd(a[pinned])
             freedom = directions[np.count_nonzero(lengths > 1e-12) :]
@@ -80,9 +92,14 @@ def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array) 
             highs.changeRowBounds(row, value, value)
         shift, move = _run(highs, a, target, lower, upper)
         point = point + move
-        pinned |= np.abs(shift) > AT_BOUND / 10
+        pinned |= np.abs(shift) > 1e-9
         freedom = None
-    return Vertex(point, np.clip(duals, 0, weights), pinned, active, loose)
+    duals = np.clip(duals, 0, weights)
+    return Vertex(point, duals[:hinges], pinned[:hinges], active[:hinges], loose, _far(point))
+
+
+def _far(point: Array) -> bool:
+    return bool(np.abs(point).max() > REACH / 2)
 
 
 def _set(highs: Any, options: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ share a block, with ψ = 1, so that v is t and cost is C. A learned width has a 
 has a block for every edge. Each term of the sum is a *hinge*, and what stands beside the 0 is
 its *margin*: how far the row lies beyond that edge.
 
-Few hinges are in doubt when n is large. A fit to a fifth of the rows shows which: those go to the
+Few hinges are in doubt when n is large. A fit to an eighth of the rows shows which: those go to the
 solver one by one, those well inside are left out, and those well outside go in as one pooled
 hinge. That can only lower the objective, and changes nothing while every hinge stays on its side.
 So we check them all, split up the pools that went wrong, and repeat. The answer is exact.
@@ -22,10 +22,9 @@ import numpy as np
 from . import _highs
 from ._inputs import Array, Indices, Mask
 
-DIRECT_ROWS = 400  # up to this many rows, and 20 more per parameter, every hinge goes in alone
-REACH = 1e6  # the longest step of one round, in units of a typical margin
+DIRECT_ROWS = 250  # up to this many rows, and 10 more per parameter, every hinge goes in alone
 ROUNDING = 64 * np.finfo(float).eps
-MAX_ROUNDS = 200
+MAX_ROUNDS = 100
 GOLDEN = (math.sqrt(5) - 1) / 2
 
 
@@ -99,9 +98,9 @@ def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array)
     n, d = program.features.shape
     size, parameters = len(whitener), d + program.widths.shape[1]
     beta = np.zeros(size)
-    direct = n <= DIRECT_ROWS + BAND[5] * parameters
+    direct = n <= DIRECT_ROWS + 10 * parameters
     if not direct:
-        rows = _spread(n, n // BAND[4])
+        rows = _spread(n, n // 8)
         fewer = replace(
             program,
             features=program.features.T[:, rows].T,
@@ -114,23 +113,19 @@ def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array)
     margins, tolerance = program.margins(beta), ROUNDING * float(sizes @ np.abs(beta))
     labels = np.arange(1, margins.size + 1) if direct else _pools(margins, tolerance, parameters)
 
-    # Constraints go in as hinges of infinite weight: v ≥ 0, and a box round the step.
-    fences = np.vstack([np.eye(size)[d:], np.eye(size), -np.eye(size)])
     cost = np.concatenate([np.zeros(d), program.cost.ravel()])
-    scale, budget = 0.0, BAND[3] * parameters
-    for _ in range(MAX_ROUNDS):
+    scale, budget = 0.0, 10 * parameters
+    for attempt in range(MAX_ROUNDS):
         members = np.flatnonzero(labels)
         counts = np.bincount(labels[members])
         pool, counts = (np.cumsum(counts > 0) - 1)[labels[members]], counts[counts > 0]
         a = program.slopes(members, pool, len(counts)) @ whitener / counts[:, None]
         b = np.bincount(pool, margins.ravel()[members]) / counts
         scale = scale or _typical(b, tolerance)
-        # Margins are clipped so that one wild y cannot drown the digits of the others.
-        b = np.concatenate([b, -beta[d:], np.full(2 * size, -np.inf)]) / scale
-        weights = np.concatenate([counts, np.full(len(fences), np.inf)])
-        found = _highs.vertex(
-            np.vstack([a, fences]), b.clip(-REACH, REACH), weights, cost, preferences
-        )
+        # The constraints v ≥ 0 go in as hinges of infinite weight.
+        a, b = np.concatenate([a, whitener[d:]]), np.concatenate([b, -beta[d:]])
+        weights = np.concatenate([counts, np.full(size - d, np.inf)])
+        found = _highs.vertex(a, b / scale, weights, cost, preferences)
 
         step = scale * (whitener @ found.point)
         beta += step
@@ -142,16 +137,20 @@ def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array)
         error = margins.flatten()
         error[members] = _disagreement(error[members], found.pinned[pool], found.active[pool])
         wrong = np.flatnonzero(error > tolerance)
-        floors = slice(len(counts), -2 * size)
-        worst = _disagreement(-beta[d:], found.pinned[floors], found.active[floors]).max()
-        if found.pinned[-2 * size :].any():
-            worst = REACH * scale
-        if worst <= tolerance and len(wrong) <= (0 if len(preferences) else budget / 2):
+        floors = _disagreement(-beta[d:], found.pinned[len(counts) :], found.active[len(counts) :])
+        scale = max(error.max(), floors.max(), _highs.REACH * scale * found.far)
+        if len(preferences):
+            # A nearly tied optimum, such as a curve that grazes a row of zeros, never settles to
+            # the last digit. Ask for fewer digits as the rounds go by, but never fewer than seven.
+            done = scale <= tolerance * 10 ** min(7, max(0, attempt - 10) / 2)
+        else:
+            done = len(wrong) <= budget / 2 or attempt == 10
+        if done:
+            tolerance = max(tolerance, scale) if len(preferences) else tolerance
             duals = np.zeros(margins.shape)
             duals.ravel()[members] = (found.duals[: len(counts)] / counts)[pool]
             v = np.where(beta[d:] > tolerance, beta[d:], 0.0).reshape(program.cost.shape)
             return Solution(beta[:d], v, duals, tolerance, sizes, found.loose)
-        scale = max(worst, error.max())
         labels[wrong] = labels.max() + 1 + _split(wrong, labels, margins, error, budget)
     raise RuntimeError("The linear program did not settle. Try a smaller basis.")
 
@@ -162,7 +161,7 @@ def _pools(margins: Array, tolerance: float, parameters: int) -> Indices:
     for label, margin in zip(labels, margins, strict=True):
         outside, inside = np.flatnonzero(margin > tolerance), np.flatnonzero(margin < -tolerance)
         tied = np.flatnonzero(np.abs(margin) <= tolerance)
-        band = int(BAND[0] * parameters + BAND[1] * math.sqrt(parameters * len(outside)))
+        band = int(6 * parameters + 3 * math.sqrt(parameters * len(outside)))
         alone = [tied if len(tied) <= band else tied[_spread(len(tied), band)]]
         for side in (outside, inside):
             near = np.argpartition(np.abs(margin[side]), band)[:band] if len(side) > band else ...
@@ -173,9 +172,6 @@ def _pools(margins: Array, tolerance: float, parameters: int) -> Indices:
     return labels.ravel()
 
 
-BAND = [6, 4, 2, 10, 5, 20]
-
-
 def _split(wrong: Indices, labels: Indices, margins: Array, error: Array, budget: int) -> Indices:
     """Sort wrong hinges into new pools: the worst alone, and the rest with their like."""
     kind = (labels[wrong] * len(margins) + wrong // margins.shape[1]) * 2
@@ -184,7 +180,7 @@ def _split(wrong: Indices, labels: Indices, margins: Array, error: Array, budget
     kind[order[:budget]] = -1 - np.arange(min(budget, len(wrong)))
     order = order[np.argsort(kind[order], kind="stable")]
     starts = np.diff(kind[order], prepend=0) != 0
-    starts[:: 1 + len(wrong) // (BAND[2] * budget)] = True
+    starts[:: 1 + len(wrong) // (2 * budget)] = True
     pieces = np.empty_like(wrong)
     pieces[order] = np.cumsum(starts)
     return pieces
