@@ -14,7 +14,7 @@ __all__ = ["check_best_forces", "check_cheapest_width", "check_cost_floor", "che
 @check
 def check_cheapest_width(answer: Answer) -> str:
     """Check `cheapest_width(residuals, C)`."""
-    residuals = np.array([1.0, -7, 4, -2, 5])
+    residuals = np.array([1.0, -7, 4, -5, 2])
     for C in (1.5, 0.5, 3.5, 4.5, 5.5):
         rank = math.ceil(C)
         sizes = np.append(np.sort(np.abs(residuals))[::-1], [0, 0])

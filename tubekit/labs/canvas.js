@@ -3,6 +3,11 @@
 
 const REACH = 16; // how near a point, in CSS pixels, a press must be to pick it up
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const HELP = {
+  one: "Drag the point, or move it with the arrow keys.",
+  many: "Drag a point. Keys: Space picks one, and the arrows move it.",
+  editable: "Drag a point; double-click to add or remove. Keys: Space picks, arrows move, + and Delete.",
+};
 
 function append(parent, tag, name) {
   const child = parent.appendChild(document.createElement(tag));
@@ -143,11 +148,7 @@ function render({ model, el }) {
       if (index < 0) add(placeOf(event));
       else remove(index);
     };
-    const editable = model.get("editable");
-    help.textContent = [
-      editable ? "Drag a point. Double-click to add or remove one." : "Drag in the picture.",
-      handles.length > 1 ? "Keys: Space picks a point, arrows move it" : "Keys: arrows move the point",
-    ].join(" ") + (editable ? ", + adds, Delete removes." : ".");
+    help.textContent = HELP[model.get("editable") ? "editable" : handles.length > 1 ? "many" : "one"];
     stage.ariaLabel = `${model.get("title")}. ${help.textContent}`;
   }
 

@@ -15,9 +15,9 @@ __all__ = ["first_tube", "leave_one_out", "support_points", "tube_by_hand"]
 
 def first_tube() -> Lab:
     """Drag Engel's households about, and choose the coverage of the tube round them."""
-    lab = Lab("A tube round Engel's food budgets")
+    lab = Lab("A tube round Engel's food budgets", height=4.6)
     (ax,) = lab.axes
-    ax.set(xlim=(0, 5200), ylim=(0, 2600), xlabel="income (francs)", ylabel="food (francs)")
+    ax.set(xlim=(0, 5200), ylim=(0, 3600), xlabel="income (francs)", ylabel="food (francs)")
     engel = datasets.load("engel")
     coverage = lab.slider("coverage", np.arange(50, 99) / 100, 0.9)
     points = lab.points(ax, engel.income, engel.food)
