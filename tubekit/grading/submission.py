@@ -67,7 +67,8 @@ def _arrange(problem_set: ProblemSet, saved: list[Cell]) -> list[Cell]:
         if original.is_answer and original.is_code and found:
             answered = max(answered, found[0])
         elif original.name == "setup":
-            placed.append((-1, original))
+            first_code = next((i for i, cell in enumerate(saved) if cell.is_code), 0)
+            placed.append((first_code - 0.75, original))
         elif original.is_given and later:
             theirs = saved[later[0]]
             passed = theirs.ran_cleanly and theirs.source == copy.source
