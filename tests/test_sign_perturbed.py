@@ -134,6 +134,16 @@ def test_region_in_support_band_in_ellipsoid_band(seed):
     assert np.all((low <= edge + 1e-9) & (edge <= high + 1e-9))
 
 
+def test_the_area_is_that_of_the_members_of_a_grid():
+    region = tk.sps(3 * X + 1, Y, rng=0)
+    low, high = region.limits()
+    grid = np.stack(np.meshgrid(*np.linspace(low, high, 200).T), axis=-1).reshape(-1, 2)
+    assert_allclose(region.area(), region.contains(grid).sum() * np.prod((high - low) / 199), 0.01)
+    assert tk.sps(X[:4], Y[:4], rng=0).area() == np.inf
+    with pytest.raises(ValueError, match="needs 2 coefficients, got 3"):
+        tk.sps(X, Y, basis=tk.basis.polynomial(2)).area()
+
+
 def test_with_q_of_one_the_band_and_the_ellipsoid_touch_the_region():
     region = tk.sps(X, Y, confidence=0.9, m=10, rng=0)
     edge, outer = region.boundary(20_000), region.ellipsoid()
@@ -397,3 +407,16 @@ def test_sign_sps_follows_its_definition_and_is_centred_on_the_lad_fit():
     least = -optimize.linprog(-y, A_eq=features.T, b_eq=[0, 0], bounds=(-1, 1)).fun
     assert_allclose(np.abs(y - features @ region.estimate).sum(), least)
     assert region.contains(region.estimate) and region.contains(np.empty((0, 2))).shape == (0,)
+
+
+def test_a_kernel_gives_an_exact_test_and_no_band():
+    x = np.linspace(-1, 1, 20)
+    features = np.linalg.cholesky(np.exp(-((x[:, None] - x) ** 2) / 0.045))
+    plain = tk.basis.linear(intercept=False)
+    theta = tuple(np.linalg.solve(features, 2 * np.sin(3 * x)))
+    world = tk.simulate.Design(lambda n: features, lambda rng, x: rng.normal(size=20), theta, plain)
+    method = partial(tk.sps, confidence=0.8, m=10, basis=plain, ridge=0.1)
+    assert_hit_rate(method, world, 20, level=0.8)
+    assert np.isinf(
+        tk.sps(*world.sample(20, 0), basis=plain, ridge=0.1, rng=0).band(features)
+    ).all()

@@ -63,7 +63,7 @@ class Fit:
         """Return unit vectors in z: evenly spaced for d ≤ 2, else scattered over the sphere."""
         d = len(self.estimate)
         if d == 1:
-            return np.array([[-1.0], [1.0]]) * np.sign(self.to_theta)
+            return np.outer([-1.0, 1.0], np.sign(self.to_theta))
         if d == 2:
             angles = np.arange(count) * (math.tau / count)
             return np.column_stack([np.cos(angles), np.sin(angles)])
@@ -193,10 +193,10 @@ class StarShapedSet(ConfidenceSet):
             # Enough digits to tell the two ends apart, however large their offset.
             ratio = max(-low, high) / (high - low) if 0 < high - low < math.inf else 1
             digits = min(15, 3 + max(0, math.ceil(math.log10(ratio))))
-            ranges.append(f"{name} in [{low + 0:.{digits}g}, {high + 0:.{digits}g}]")
+            ranges.append(f"{name} [{low + 0:.{digits}g}, {high + 0:.{digits}g}]")
         return (
-            f"It puts {_wording.listed(tuple(ranges))}. Its band holds the regression function "
-            "at all x at once, and is not an interval for new observations."
+            f"The coefficients' limits are {_wording.listed(tuple(ranges))}. Its band holds the "
+            "regression function at all x at once, and is not an interval for new observations."
         )
 
 

@@ -14,7 +14,7 @@ from ._least_squares import StarShapedSet, least_squares
 __all__ = ["Ellipsoid", "gaussian_ellipsoid"]
 
 FLAT = 1e-12  # a curvature below this is taken for none
-ASKEW = 1e-10  # a cosine below this is taken for a right angle
+ASKEW = 1e-12  # a cosine below this is taken for a right angle
 
 
 @dataclass(frozen=True, eq=False, repr=False)

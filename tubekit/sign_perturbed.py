@@ -19,7 +19,15 @@ from numpy.typing import NDArray
 from . import _inputs, _wording
 from ._features import BasisLike
 from ._inputs import Array, Data, Indices, Mask, Seed
-from ._least_squares import CHUNK, ROUNDING, ConfidenceSet, Fit, StarShapedSet, least_squares
+from ._least_squares import (
+    CHUNK,
+    ROUNDING,
+    ConfidenceSet,
+    Fit,
+    StarShapedSet,
+    in_chunks,
+    least_squares,
+)
 from .ellipsoids import Ellipsoid, Pieces
 from .tubes import quantile_tube
 
@@ -121,6 +129,14 @@ class Region(_RankedSums, StarShapedSet):
     def bounded(self) -> bool:
         """Whether the outer ellipsoid is finite. If it is, so are the region and its band."""
         return bool(self._pieces.unbounded.sum() < self.q)
+
+    def area(self) -> float:
+        """Return the area for two coefficients, from 720 rays; ∞ unless the region is `bounded`."""
+        if len(self.names) != 2:
+            raise ValueError(f"An area needs 2 coefficients, got {len(self.names)}.")
+        lengths = in_chunks(self._exit, self._fit.directions(720), self._cost)
+        stretch = abs(np.linalg.det(self._fit.features.to_coef) * np.linalg.det(self._fit.from_z))
+        return float(math.pi * np.mean(lengths**2) * stretch) if self.bounded else math.inf
 
     def squared_radii(self) -> Array:
         """Return γ_1, ..., γ_{m−1}: the largest (θ − θ̂)ᵀG(θ − θ̂) in each piece."""

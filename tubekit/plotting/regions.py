@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
 from tubekit._inputs import Array, Data, Sample
-from tubekit._least_squares import ConfidenceSet, StarShapedSet
+from tubekit._least_squares import ConfidenceSet, StarShapedSet, in_chunks
 from tubekit._wording import percent
 from tubekit.ellipsoids import Ellipsoid
 from tubekit.plotting import style
@@ -23,6 +23,7 @@ __all__ = [
     "confidence_band",
     "curves",
     "hits_and_misses",
+    "multiplier_bounds",
     "rank_histogram",
     "region_pieces",
     "supporting_lines",
@@ -127,6 +128,7 @@ def confidence_band(
         bars = LineCollection(list(ends), color=color, alpha=0.6, linewidth=3, label=label)
         ax.add_collection(bars, autolim=False)
     ax.autoscale_view()
+    ax.locator_params(axis="x", nbins=6)
     keep_to_data(ax, y)
     return style.legend(ax)
 
@@ -141,7 +143,7 @@ def curves(
     >>> ax = curves([0, 1], [[0, 1], [1, 0]], label="accepted", true=False)
     """
     ax = ax or style.label(style.axes(), "x", "y")
-    color, width = (style.TRUTH, 1.3) if true else (style.REGION, 0.7)
+    color, width = (style.TRUTH, 1.3) if true else (style.SIMULATED, 0.7)
     ax.plot(x, np.transpose(values), color=color, linewidth=width)[0].set_label(label)
     return style.legend(ax)
 
@@ -159,6 +161,19 @@ def true_theta(theta: Data, ax: Axes) -> Axes:
     return style.legend(ax)
 
 
+def multiplier_bounds(multipliers: Data, bounds: Data, ax: Axes | None = None) -> Axes:
+    """Draw the bound γ that each S-lemma multiplier λ proves, and mark the best.
+
+    Examples
+    --------
+    >>> ax = multiplier_bounds([1.5, 2, 3], [4.5, 4, 4.5])
+    """
+    ax, best = style.axes(ax), np.argmin(bounds)
+    ax.plot(multipliers, bounds, color=style.ELLIPSOID, label="the bound that λ proves")
+    style.scatter(multipliers[best], bounds[best], ax, kind="on the edge", label="the least")
+    return style.legend(style.label(ax, "multiplier λ", "squared radius γ"))
+
+
 def hits_and_misses(results: Sequence[StarShapedSet], theta: Data, ax: Axes | None = None) -> Axes:
     """Outline regions from repeated samples, in red where they miss the true coefficients.
 
@@ -171,9 +186,9 @@ def hits_and_misses(results: Sequence[StarShapedSet], theta: Data, ax: Axes | No
     ax = style.axes(ax)
     hits = [result for result in results if result.contains(theta)]
     misses = [result for result in results if not result.contains(theta)]
-    color, _, name, _ = _look(results[0])
+    name = _look(results[0])[2]
     for group, text, shade, dash in (
-        (hits, "holds θ*", color, "-"),
+        (hits, "holds θ*", style.INSIDE, "-"),
         (misses, "misses θ*", style.OUTSIDE, "--"),
     ):
         look: dict[str, Any] = {"color": shade, "linestyle": dash, "linewidth": 1.1}
@@ -235,19 +250,19 @@ def supporting_lines(result: StarShapedSet, x: float, ax: Axes | None = None) ->
 def outline(result: StarShapedSet, rays: int = 360, cap: float | None = None) -> Array:
     """Return the boundary as a closed path, cut off at `cap` in z, or else far out of sight."""
     fit, directions = result._fit, _round_trip(result, rays)
-    lengths = result._exit(directions)
+    lengths = in_chunks(result._exit, directions, result._cost)
     if cap or not np.isfinite(lengths).all():
         lengths = np.minimum(lengths, cap or 1000 * _typical_reach(result))
     return np.asarray(fit.estimate + lengths[:, None] * (directions @ fit.to_theta.T))
 
 
-def draw_set(ax: Axes, result: StarShapedSet, *, label: str = "", rays: int = 360) -> None:
-    """Draw a set for two coefficients, leaving the view as it is. Only a region is filled."""
+def draw_set(ax: Axes, result: StarShapedSet, *, label: str | None = "", rays: int = 360) -> None:
+    """Draw a set for two coefficients, leaving the view as it is. The default label is its kind."""
     color, dash, name, _ = _look(result)
     filled = isinstance(result, Region) or not np.isfinite(getattr(result, "radius", 0))
     face = to_rgba(color, style.FILL) if filled else "none"
     look = {"edgecolor": color, "facecolor": face, "linestyle": dash, "linewidth": 1.5}
-    ax.add_artist(Polygon(outline(result, rays), label=label or name, **look))
+    ax.add_artist(Polygon(outline(result, rays), label=name if label == "" else label, **look))
 
 
 def draw_limits(
@@ -280,9 +295,9 @@ def draw_estimate(ax: Axes, estimate: Array) -> None:
     ax.plot(*estimate, "+", color=style.INSIDE, markersize=9, markeredgewidth=2, label="estimate")
 
 
-def draw_truth(ax: Axes, theta: Data) -> None:
+def draw_truth(ax: Axes, theta: Data, label: str | None = "true θ*") -> None:
     """Mark θ*."""
-    ax.plot(*theta, "*", color=style.TRUTH, markersize=11, zorder=4, label="true θ*")
+    ax.plot(*theta, "*", color=style.TRUTH, markersize=11, zorder=4, label=label)
 
 
 def _look(result: StarShapedSet) -> tuple[str, Any, str, str]:
