@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from inspect import isfunction
 from typing import TypeAlias
 
 import numpy as np
@@ -81,25 +82,31 @@ def span(matrix: Array) -> Span:
     # A spread of the rows that has full rank settles the matter at a fraction of the cost.
     for rows in (matrix[:: n // (100 * d)], matrix) if n > 400 * d else (matrix,):
         factor = _triangle(rows)
-        slack = RANK_TOLERANCE * np.hypot.reduce(factor, axis=0)
-        kept, dropped, triangle = np.arange(d), [], factor
-        while True:
-            pivots = np.zeros(len(kept))
-            pivots[: len(triangle)] = np.abs(triangle.diagonal())
-            spanned = np.flatnonzero(pivots <= slack[kept])
-            if not len(spanned):
-                break
-            dropped.append(kept[spanned[0]])
+        lengths = np.hypot.reduce(factor, axis=0)
+        kept, triangle = np.arange(d), factor
+        while len(spanned := _spanned(triangle, lengths[kept])):
             kept = np.delete(kept, spanned[0])
             triangle = _triangle(factor[:, kept])
-        if not dropped:
-            break
-    relation = np.zeros((len(kept), len(dropped)))
-    if dropped:
-        projected = np.linalg.qr(factor[:, kept])[0].T @ factor[:, dropped]
-        relation = np.linalg.solve(triangle, projected)
-    triangle = triangle / math.sqrt(len(rows))
-    return Span(kept, np.array(dropped, np.intp), triangle, relation, slack[dropped])
+        if len(kept) == d:
+            none = np.empty((d, 0))
+            return Span(kept, kept[:0], triangle / math.sqrt(len(rows)), none, none[0])
+    dropped = np.delete(np.arange(d), kept)
+    projected = np.linalg.qr(factor[:, kept])[0].T @ factor[:, dropped]
+    relation = np.linalg.solve(triangle, projected)
+    missed = np.hypot.reduce(factor[:, dropped] - factor[:, kept] @ relation, axis=0)
+    slack = missed + RANK_TOLERANCE * lengths[dropped]
+    return Span(kept, dropped, triangle / math.sqrt(n), relation, slack)
+
+
+def _spanned(triangle: Array, lengths: Array) -> Indices:
+    """Find the columns that are, to within rounding, a combination of the earlier ones."""
+    square = np.zeros((len(lengths), len(lengths)))
+    square[: len(triangle)] = triangle / np.where(lengths > 0, lengths, 1.0)
+    flat = np.flatnonzero(np.abs(square.diagonal()) <= RANK_TOLERANCE)
+    # The pivot alone can miss a combination with large weights, which the inverse reveals.
+    first = flat[0] if len(flat) else len(square)
+    weights = np.abs(np.linalg.inv(square[:first, :first])).sum(axis=0)
+    return np.concatenate([np.flatnonzero(weights * RANK_TOLERANCE > 10), flat])
 
 
 def row_function(
@@ -108,6 +115,8 @@ def row_function(
     """Wrap the user's function of x, after checking that it treats each row on its own."""
     if not callable(function):
         raise TypeError(f"{argument} must be a function of x or from tk.basis, got {function!r}.")
+    if getattr(function, "__module__", None) == Basis.__module__ and isfunction(function):
+        raise TypeError(f"{argument} got tk.basis.{function.__name__} itself. Call it first.")
     wrapped = partial(_call, function, data.flat, argument)
     some = data.x[:: 1 + len(data.x) // 50]
     together, half = wrapped(some), (len(some) + 1) // 2

@@ -100,7 +100,8 @@ def table(values: Data, argument: str = "x") -> tuple[Array, tuple[str, ...] | N
 
 def new_rows(values: Data, p: int, labels: tuple[str, ...] | None, argument: str = "x") -> Array:
     """Return new rows of p columns, matched by name where both sides have names."""
-    if labels and _index(values) is not None and values.ndim == 1 and labels[0] in values.index:
+    series = _index(values) is not None and values.ndim == 1
+    if labels and series and any(name in values.index for name in labels):
         values = dict(values.items())  # one row of a DataFrame
     columns, given = _columns(values, argument)
     if labels and given and given != labels and _is_frame(values):

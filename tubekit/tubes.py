@@ -22,6 +22,10 @@ from ._wording import percent
 __all__ = ["Tube", "quantile_tube", "support_tube"]
 
 
+class TooFewRowsError(ValueError):
+    """The sample is too small for the coverage asked. The message says how many rows will do."""
+
+
 def support_tube(
     x: Data, y: Data, *, basis: BasisLike = None, width: BasisLike = None, rng: Seed = None
 ) -> Tube:
@@ -114,7 +118,7 @@ def concentric(
     # K is fixed by the request, so columns that the others span need not be paid for.
     spare = min(sizes) - model.range_rows - model.parameters + len(model.span.dropped)
     if spare < 0:
-        raise ValueError(_too_few(model, max(coverages), confidence))
+        raise TooFewRowsError(_too_few(model, max(coverages), confidence))
     fit = _solve(model, (spare + 0.5) * weights)
     places = [n - size + model.range_rows for size in sizes]
     scores = np.partition(fit.scores()[counted], places)[places]

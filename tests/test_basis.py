@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from scipy.interpolate import BSpline
+
+import tubekit as tk
+from tubekit import basis
+
+X, Y = tk.simulate.wave().sample(150, rng=0)
+BASES = [
+    basis.linear(),
+    basis.linear(intercept=False),
+    basis.polynomial(0),
+    basis.polynomial(4),
+    basis.bumps(1),
+    basis.bumps(5),
+    basis.splines(3),
+    basis.splines(6, domain=(2, 4)),
+    basis.fourier(2, period=3),
+    basis.exponential([0, -1, 0.5]),
+    lambda x: np.column_stack([np.full(len(x), 2), x, np.sqrt(x)]),
+]
+
+
+@pytest.mark.parametrize("features", BASES, ids=lambda b: getattr(b, "label", "function"))
+@pytest.mark.parametrize("p", [1, 2])
+def test_coefficients_follow_the_columns_in_the_users_units(features, p):
+    x = np.random.default_rng(1).uniform(2, 4, (150, p))
+    tube = tk.quantile_tube(x, Y, C=10.5, basis=features)
+    np.testing.assert_allclose(features(x) @ tube.coef, tube.center(x), atol=1e-8)
+    assert tube.objective == pytest.approx(tk.textbook.quantile_lp(features(x), Y, 10.5).objective)
+    assert tube.interval(x[:0]).low.shape == (0,)
+
+
+def test_splines_are_cubic_b_splines_on_even_knots():
+    expected = BSpline.design_matrix(X, [0, 0, 0, 0, 1 / 3, 2 / 3, 1, 1, 1, 1], 3).toarray()
+    expected[:, 0] = 1
+    np.testing.assert_allclose(basis.splines(6, domain=(0, 1))(X), expected, atol=1e-14)
+
+
+def test_calendar_years_in_a_degree_six_polynomial():
+    years, options = np.round(1990 + 30 * X), {"coverage": 0.8, "basis": basis.polynomial(6)}
+    plain, dated = (tk.quantile_tube(years - start, Y, **options) for start in (2005, 0))
+    np.testing.assert_allclose(dated.interval(years), plain.interval(years - 2005), atol=1e-9)
+
+
+def test_more_powers_than_distinct_values():
+    x = np.exp(np.arange(150) % 6 - 1.0)
+    tube = tk.quantile_tube(x, Y, C=10.5, basis=basis.polynomial(6))
+    assert tube.coef[6] == 0
+    assert np.isfinite(tube.interval(x)).all()
+    assert tube.interval(30).high == np.inf
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"basis": lambda x: (x - x.mean()) / x.std()}, ValueError, "voids the guarantee"),
+        ({"basis": lambda x: basis.bumps(3)(x)}, ValueError, "voids the guarantee"),
+        ({"width": lambda x: x / x.max()}, ValueError, "voids the guarantee"),
+        ({"basis": lambda x: np.array([x, x**2])}, ValueError, "one row per row of x"),
+        ({"basis": lambda x: np.vander(x, 300)}, ValueError, "limit of 200"),
+        ({"basis": "cubic"}, TypeError, "basis must be a function"),
+        ({"basis": basis.polynomial}, TypeError, r"Call it first"),
+        ({"width": lambda x: x - 0.5}, ValueError, "width must be positive"),
+        ({"width": basis.polynomial(1)}, ValueError, "only splines"),
+        ({"basis": basis.exponential([5000])}, ValueError, "overflows"),
+    ],
+)
+def test_bad_bases_and_widths(options, error, message):
+    with pytest.raises(error, match=message):
+        tk.support_tube(X, Y, **options)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: basis.polynomial(10**9), "limit of 20"),
+        (lambda: basis.bumps(0), "count must be"),
+        (lambda: basis.splines(4, domain=(1, 1)), "a < b"),
+        (lambda: basis.fourier(2, 0), "period must be"),
+        (lambda: basis.exponential([]), "number of rates"),
+    ],
+)
+def test_bad_settings(make, message):
+    with pytest.raises(ValueError, match=message):
+        make()

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+import tubekit as tk
+from tubekit.sklearn import TubeRegressor
+
+ENGEL = tk.datasets.load("engel")
+X, Y = ENGEL[["income"]], ENGEL.food
+
+
+@pytest.mark.filterwarnings("ignore:.*every interval is infinite")
+def test_check_estimator():
+    results = check_estimator(TubeRegressor(), on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) > 40
+
+
+@pytest.mark.parametrize("basis", [None, tk.basis.polynomial(2)], ids=str)
+def test_scaling_in_a_pipeline_leaves_the_tube_alone(basis):
+    pipeline = clone(make_pipeline(StandardScaler(), TubeRegressor(0.8, basis=basis))).fit(X, Y)
+    tube = tk.quantile_tube(X, Y, coverage=0.8, basis=basis)
+    intervals = pipeline[-1].predict_interval(pipeline[:-1].transform(X))
+    np.testing.assert_allclose(intervals, np.column_stack(tube.interval(X)))
+    np.testing.assert_allclose(pipeline.predict(X), tube.center(X))
+
+
+def test_options_reach_the_tube():
+    options = {"coverage": 0.8, "confidence": 0.9, "width": tk.basis.splines(2)}
+    model = TubeRegressor(**options, random_state=3).fit(X, Y)
+    np.testing.assert_array_equal(model.tube_.coef, tk.quantile_tube(X, Y, **options, rng=3).coef)
+    assert "given income" in str(model.tube_)
+
+
+def test_too_few_rows():
+    with pytest.warns(UserWarning, match="at least 29 rows"):
+        model = TubeRegressor().fit(X[:20], Y[:20])
+    assert model.predict_interval(X[:2]).tolist() == [[-np.inf, np.inf]] * 2
+    np.testing.assert_allclose(model.predict(X), tk.quantile_tube(X[:20], Y[:20], C=20).center(X))
+    assert np.isfinite(model.fit(X[:29], Y[:29]).predict_interval(X)).all()
+
+
+def test_other_mistakes_are_still_errors():
+    with pytest.raises(ValueError, match="write 0.9"):
+        TubeRegressor(90).fit(X, Y)
+    with pytest.raises(ValueError, match="different indexes"):
+        TubeRegressor().fit(X, Y.sort_values())
