@@ -139,4 +139,6 @@ def test_a_notebook_saved_and_opened_without_its_kernel_shows_the_still(visit):
     expect(page.get_by_text("This is a still picture")).to_be_visible()
     expect(page.locator(STILL)).to_be_visible()
     expect(page.locator(".tubekit-lab")).to_have_count(0)
-    expect(page.get_by_text("model not found")).to_be_hidden()
+    complaint = page.get_by_text("model not found")
+    expect(complaint).to_be_attached()
+    expect(complaint).to_be_hidden()

@@ -14,7 +14,7 @@ __all__ = ["forces", "price_counts"]
 
 
 def forces(tube: Tube, ax: Axes | None = None) -> Axes:
-    """Draw a tube in one x, with an arrow for each row's multiplier u_i.
+    """Draw a tube in one x, with arrows in proportion to the multipliers u_i.
 
     Examples
     --------
@@ -24,7 +24,8 @@ def forces(tube: Tube, ax: Axes | None = None) -> Axes:
     if tube.data.x.shape[1] != 1:
         raise ValueError(f"forces needs a tube in one x; this one has {tube.data.x.shape[1]}.")
     ax = plot(tube, ax)
-    draw_forces(ax, tube, unit=0.15 * float(np.ptp(tube.data.y)))
+    largest = np.abs(tube.duals).max() or 1.0
+    draw_forces(ax, tube, unit=float(0.15 * np.ptp(tube.data.y) / largest))
     return style.legend(ax)
 
 

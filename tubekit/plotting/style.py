@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
@@ -40,9 +41,12 @@ _MARKS: dict[str, dict[str, Any]] = {
         "color": ON_EDGE,
         "markeredgecolor": "black",
         "markeredgewidth": 0.7,
+        "zorder": 3,
     },
     "outside": {"marker": "x", "markersize": 5.5, "color": OUTSIDE, "markeredgewidth": 1.5},
 }
+# Thousands of full-size marks would bury the lines that they are there to be compared with.
+_CROWD = {"markersize": 2, "markeredgewidth": 0.4, "zorder": 1.5, "rasterized": True}
 
 
 def panels(count: int = 2, **options: Any) -> list[Axes]:
@@ -147,7 +151,7 @@ def scatter(
         raise ValueError(f"kind must be one of {list(_MARKS)}; got {kind!r}.")
     if ax is None:
         ax = label(axes(), getattr(x, "name", None) or "x", getattr(y, "name", None) or "y")
-    layer = 2.5 if kind == "inside" else 3
+    marks = _MARKS[kind] | (_CROWD if np.size(x) > 1000 else {})
     # A line of markers draws several times faster than Axes.scatter.
-    ax.plot(x, y, **{"linestyle": "none", "zorder": layer, **_MARKS[kind], **options})
+    ax.plot(x, y, **{"linestyle": "none", "zorder": 2.5, **marks, **options})
     return ax
