@@ -338,7 +338,7 @@ def _region(
     (n, d), m = rows.shape, len(signs) + 1
     first, second = np.nonzero(np.arange(d)[:, None] <= np.arange(d + 1))  # column d is r
     totals = np.zeros((m - 1, len(first)))
-    step = max(128, CHUNK // (m + len(first)))
+    step = max(128, CHUNK // 16 // (m + len(first)))  # several arrays share the cache here
     for part in (slice(i, i + step) for i in range(0, n, step)):
         columns = np.vstack([rows[part].T, residuals[part]])
         totals += (signs[:, part] < 0).astype(float) @ (columns[first] * columns[second]).T
