@@ -169,6 +169,7 @@ def test_bad_data(x, y, message):
         ("a;b\n1;2\n3;4\n", "sep="),
         ('a\n2\n"1,5"\n', "'1,5'.*decimal="),
         ("a\n2\n?\n", "na_values="),
+        ("a\n2\n#DIV/0!\n", "na_values="),
         ("Survey\nincome\n1\n2\n", "'income'.*skiprows="),
         ("a\n5 kg\n6 kg\n", "Remove the unit"),
         ("a\n2020-01-31\n2020-02-29\n", "to_datetime"),

@@ -1,1 +1,69 @@
-"""Intervals that hold without knowing the noise."""
+"""Intervals that hold without knowing the noise.
+
+>>> import tubekit as tk
+>>> engel = tk.datasets.load("engel")
+>>> tube = tk.quantile_tube(engel.income, engel.food, coverage=0.9)
+>>> round(tube.mean_risk_bound, 3)
+0.097
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from . import basis, bounds
+from .conformal import split_conformal
+from .ellipsoids import Ellipsoid, gaussian_ellipsoid
+from .fans import Fan, multi_quantile_tube
+from .hulls import Hull, hull
+from .information import Certificate, fano_bound, information_bound
+from .kernel import kernel_tube
+from .sign_perturbed import Region, SignRegion, sign_sps, sps
+from .tubes import TooFewRowsError, Tube, quantile_tube, support_tube
+
+if TYPE_CHECKING:
+    from . import datasets, exercises, labs, plotting, simulate, textbook
+    from .plotting import plot
+
+__all__ = [
+    "Certificate",
+    "Ellipsoid",
+    "Fan",
+    "Hull",
+    "Region",
+    "SignRegion",
+    "TooFewRowsError",
+    "Tube",
+    "basis",
+    "bounds",
+    "datasets",
+    "exercises",
+    "fano_bound",
+    "gaussian_ellipsoid",
+    "hull",
+    "information_bound",
+    "kernel_tube",
+    "labs",
+    "multi_quantile_tube",
+    "plot",
+    "plotting",
+    "quantile_tube",
+    "sign_sps",
+    "simulate",
+    "split_conformal",
+    "sps",
+    "support_tube",
+    "textbook",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Load on first use the parts that bring in pandas, matplotlib, ipywidgets or cvxpy."""
+    if name == "plot":
+        return import_module(".plotting", __name__).plot
+    if name in __all__:
+        return import_module(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -28,7 +28,7 @@ _NOT_A_NUMBER = (
         'give read_csv decimal="," or thousands=",".',
     ),
     (
-        r"(?i)#?n[./]?a\.?n?|null|none|missing|[-–—?.]*",
+        r"(?i)#.*[!?]|#?n[./]?a\.?n?|null|none|missing|[-–—?.]*",
         "It marks a missing value: give it to read_csv as na_values=, then drop those rows.",
     ),
     (

@@ -23,7 +23,7 @@ from . import _highs
 from ._inputs import Array, Indices, Mask
 
 DIRECT_ROWS = 250  # up to this many rows, and 10 more per parameter, every hinge goes in alone
-ROUNDING = 64 * np.finfo(float).eps
+ROUNDING = 64 * math.ulp(1.0)
 MAX_ROUNDS = 100
 GOLDEN = (math.sqrt(5) - 1) / 2
 
@@ -146,7 +146,7 @@ def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array)
         else:
             done = len(wrong) <= budget / 2 or attempt == 10
         if done:
-            tolerance = max(tolerance, scale) if len(preferences) else tolerance
+            tolerance = max(tolerance, float(scale)) if len(preferences) else tolerance
             duals = np.zeros(margins.shape)
             duals.ravel()[members] = (found.duals[: len(counts)] / counts)[pool]
             v = np.where(beta[d:] > tolerance, beta[d:], 0.0).reshape(program.cost.shape)

@@ -19,7 +19,7 @@ from ._inputs import Array, Data, Mask, Seed
 from ._tube import Guarantee, Tube
 from ._wording import percent
 
-__all__ = ["Tube", "quantile_tube", "support_tube"]
+__all__ = ["TooFewRowsError", "Tube", "quantile_tube", "support_tube"]
 
 
 class TooFewRowsError(ValueError):
