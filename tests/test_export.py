@@ -6,7 +6,7 @@ from tubekit.export import export
 
 def test_links_lead_to_pages_and_the_sources_stay_behind(tmp_path):
     links = {
-        "solutions/01.ipynb#Top": "solutions/01.html#Top",
+        "solutions/01.ipynb#Top": "solutions/01.html#top",
         "reference/errata.md": "reference/errata.html",
         "assignments/release/1.ipynb": "assignments/release/1.ipynb",
         "https://example.org/a.ipynb": "https://example.org/a.ipynb",
@@ -24,6 +24,7 @@ def test_links_lead_to_pages_and_the_sources_stay_behind(tmp_path):
 
     page = BeautifulSoup((site / "01.html").read_text(encoding="utf-8"), "html.parser")
     assert [a["href"] for a in page.find_all("a", string="link")] == list(links.values())
+    assert 'id="errata"' in (site / "reference/errata.html").read_text(encoding="utf-8")
     assert {path.relative_to(site).as_posix() for path in site.rglob("*.*")} == {
         "01.html",
         "solutions/01.html",

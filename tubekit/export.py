@@ -10,6 +10,8 @@ from nbconvert import HTMLExporter
 
 # Students download the problem sets, so links to those stay as they are.
 LINK = re.compile(r'(<a href="(?![^"]*(?::|assignments/))[^"#]*)\.(?:ipynb|md)(?=["#])')
+# Jupyter keeps the capitals in a heading's anchor, and links written for GitHub do not.
+ANCHOR = re.compile(r'(<h\d id="|href="[^":#]*#)([^"]*)')
 
 
 def export(course: Path, site: Path) -> None:
@@ -29,7 +31,8 @@ def export(course: Path, site: Path) -> None:
             else:
                 notebook = nbformat.reads(text, as_version=4)  # type: ignore[no-untyped-call]
             page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": path.stem}})
-            target.with_suffix(".html").write_text(LINK.sub(r"\1.html", page), encoding="utf-8")
+            page = ANCHOR.sub(lambda found: found[1] + found[2].lower(), LINK.sub(r"\1.html", page))
+            target.with_suffix(".html").write_text(page, encoding="utf-8")
             print(target.with_suffix(".html"))
 
 
