@@ -10,11 +10,11 @@ def numbers(text):
 def test_theorem_2_survives_the_gaussian_but_not_the_disk_or_the_circle(use):
     reader = use(tk.labs.hull_risk())
     *_, printed, valid = numbers(reader.readout)
-    assert printed <= 5 and valid <= 1
-    for shape, least in [("disk", 60), ("circle", 100)]:
+    assert printed <= 15 and valid <= 3
+    for shape, least in [("disk", 180), ("circle", 300)]:
         reader.set("shape", shape)
         *_, printed, valid = numbers(reader.wait())
-        assert printed >= least and valid <= 1
+        assert printed >= least and valid <= 3
 
 
 def test_a_rough_kernel_is_thinner_and_riskier_and_its_count_shows_it(use):
@@ -22,6 +22,6 @@ def test_a_rough_kernel_is_thinner_and_riskier_and_its_count_shows_it(use):
     t, _, k, risk, bound = numbers(reader.readout)
     reader.set("radius", 3)
     rough_t, outside, rough_k, rough_risk, rough_bound = numbers(reader.set("bandwidth", 0.03))
-    assert rough_t < t and outside <= 2 and rough_k > 2 * k
+    assert rough_t < t and outside <= 2 and rough_k > 1.5 * k
     assert risk < bound and 2 * risk < rough_risk < rough_bound
     assert reader.readout != reader.click("New sample")

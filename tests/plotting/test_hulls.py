@@ -26,7 +26,7 @@ def test_other_dimensions_and_flat_hulls_show_every_vertex(points):
 
 def test_each_tube_touches_the_hull_on_both_sides():
     ax = tk.plotting.hull_in_tubes(tk.hull([[0, 0], [1, 0], [0, 1]]), [2])
-    edges = [line.get_xydata() for line in ax.lines if line.get_label() == "edges of tubes"]
+    edges = [line.get_xydata() for line in ax.lines if line.get_label() == "slope 2"]
     assert [y - 2 * x for (x, y), _ in edges] == pytest.approx([-2, 1])
     with pytest.raises(ValueError, match="it has 3"):
         tk.plotting.hull_in_tubes(tk.hull(np.eye(3)), [0])

@@ -56,8 +56,8 @@ def hull_risk() -> Lab:
             right.plot(k[order] / n, limits[order], "_-", color=style.VALID, label="bound from k")
             yield (
                 f"In {len(k)} samples: mean risk {risks.mean():.3f}, mean k {k.mean():.1f}.\n"
-                f"Theorem 2, which says {printed:.3f}, failed in {np.mean(risks > printed):.0%}. "
-                f"The bound from k failed in {np.mean(risks > limits):.0%}."
+                f"Theorem 2, which says {printed:.3f}, failed in {np.sum(risks > printed)}. "
+                f"The bound from k failed in {np.sum(risks > limits)}."
             )
 
     return lab.start(draw, batches=RUNS // BATCH)

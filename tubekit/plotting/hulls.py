@@ -1,5 +1,6 @@
 """A convex hull with its points, and the tubes whose intersection it is."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -47,10 +48,10 @@ def hull_in_tubes(result: Hull, slopes: Sequence[float], ax: Axes | None = None)
     ax, (x, y) = plot(result, ax), result.vertices.T
     ax.set_xlim(ends := ax.get_xlim())
     ax.set_ylim(y.min() - np.ptp(y) / 5, y.max() + np.ptp(y) / 5)
-    for slope in slopes:
+    for slope, dashes in zip(slopes, itertools.cycle(["-", "--", ":", "-."])):
         line, residuals = slope * np.array(ends), y - slope * x
         for edge in (residuals.min(), residuals.max()):
-            ax.plot(ends, line + edge, color=style.RIVAL, linewidth=1, label="edges of tubes")
+            ax.plot(ends, line + edge, dashes, color=style.RIVAL, label=f"slope {slope:g}")
     return style.legend(ax)
 
 
