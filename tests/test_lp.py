@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import tubekit as tk
 from tubekit import _highs, lp
 
-SMALL, LARGE = lp.DIRECT_ROWS, 4 * lp.DIRECT_ROWS
+SMALL, LARGE = lp.DIRECT_ROWS, 5 * lp.DIRECT_ROWS
 KINDS = ["gaussian", "cauchy", "leverage", "dummies", "rare", "integers", "binary", "zeros"]
 KINDS += ["repeated", "sorted"]
 
@@ -37,13 +37,13 @@ def features(x):
     return np.column_stack([np.ones(len(x)), x])
 
 
-@pytest.mark.parametrize("n", [SMALL, LARGE])
+@pytest.mark.parametrize("n", [SMALL, SMALL + 1, LARGE, lp.LEAST_SQUARES_ROWS + 1])
 @pytest.mark.parametrize("kind", KINDS)
 def test_objectives_agree_with_cvxpy(kind, n):
     x, y = rows(kind, n)
     oracle = tk.textbook.support_lp(features(x), y)
     assert tk.support_tube(x, y).objective == pytest.approx(oracle.objective, rel=1e-7)
-    for C in (4, n / 10 + 0.5, n - 2):
+    for C in (4, n / 10 + 0.5, n - 2)[: 3 if n <= LARGE else 2]:
         oracle = tk.textbook.quantile_lp(features(x), y, C)
         assert tk.quantile_tube(x, y, C=C).objective == pytest.approx(oracle.objective, rel=1e-7)
 

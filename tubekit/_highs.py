@@ -37,7 +37,7 @@ class Vertex(NamedTuple):
     far: bool  # the point is near the box, so it is only a step towards the optimum
 
 
-def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array) -> Vertex:
+def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array | None) -> Vertex:
     """Minimise cost·z + Σ weights_j · max(0, b_j − a_j·z). An infinite weight is a constraint.
 
     The dual has one equation per parameter, which is what makes it quick:
@@ -73,7 +73,7 @@ def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array) 
     # Every optimum keeps the pinned hinges at their kinks and the others on their sides. The best
     # of them for a preference is found by the same dual, with each bound that u is not on lifted.
     freedom = None
-    for preference in preferences if loose else ():
+    for preference in preferences if loose and preferences is not None else ():
         if _far(point):
             break
         if freedom is None:
@@ -91,7 +91,7 @@ def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array) 
         for row, value in enumerate(target):
             highs.changeRowBounds(row, value, value)
         shift, move = _run(highs, a, target, lower, upper)
-        point = point + move
+        point = move if _far(move) else point + move
         pinned |= np.abs(shift) > 1e-9
         freedom = None
     duals = np.clip(duals, 0, weights)
@@ -108,16 +108,17 @@ def _set(highs: Any, options: dict[str, Any]) -> None:
 
 
 def _run(highs: Any, a: Array, cost: Array, lower: Array, upper: Array) -> tuple[Array, Array]:
-    """Return u and z, once u has been seen to satisfy the dual's constraints."""
+    """Return u and z, once u is seen to satisfy the dual's constraints or z is only a step."""
     for options in ({}, *_RETRIES):
         if options:
             _set(highs, options)
             highs.clearSolver()
         highs.run()
-        if highs.getModelStatus() == highspy.HighsModelStatus.kOptimal:
-            solution = highs.getSolution()
-            u = np.array(solution.col_value)
+        solution = highs.getSolution()
+        if solution.value_valid and solution.dual_valid:
+            u, z = np.array(solution.col_value), np.array(solution.row_dual)
             error = max(np.abs(u @ a - cost).max(), (lower - u).max(), (u - upper).max())
-            if error <= 1e-6 * (1 + np.abs(u).max()):
-                return u, np.array(solution.row_dual)
+            optimal = highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+            if (optimal and error <= 1e-6 * (1 + np.abs(u).max())) or _far(z):
+                return u, z.clip(-2 * REACH, 2 * REACH)
     raise RuntimeError("HiGHS could not solve this linear program. Try a smaller basis.")

@@ -7,10 +7,10 @@ share a block, with ψ = 1, so that v is t and cost is C. A learned width has a 
 has a block for every edge. Each term of the sum is a *hinge*, and what stands beside the 0 is
 its *margin*: how far the row lies beyond that edge.
 
-Few hinges are in doubt when n is large. A fit to an eighth of the rows shows which: those go to the
-solver one by one, those well inside are left out, and those well outside go in as one pooled
-hinge. That can only lower the objective, and changes nothing while every hinge stays on its side.
-So we check them all, split up the pools that went wrong, and repeat. The answer is exact.
+Few hinges are in doubt when n is large. A quick guess shows which. Those go to the solver one by
+one, those well inside are left out, and those well outside go in as one pooled hinge. That can only
+lower the objective, and changes nothing while every hinge stays on its side. So we check them all,
+split up the pools that went wrong, and repeat. The answer is exact.
 """
 
 import math
@@ -19,13 +19,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _highs
+from . import _highs, _pools
 from ._inputs import Array, Indices, Mask
 
-DIRECT_ROWS = 250  # up to this many rows, and 10 more per parameter, every hinge goes in alone
+DIRECT_ROWS = 100  # up to this many rows, every hinge goes in alone
+LEAST_SQUARES_ROWS = 3000  # up to this many, least squares is guess enough
 ROUNDING = 64 * math.ulp(1.0)
 MAX_ROUNDS = 100
-GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,100 +90,89 @@ def largest(matrix: Array) -> Array:
     return np.asarray(np.maximum(matrix.max(axis=0), -matrix.min(axis=0)))
 
 
-def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array) -> Solution:
-    """Step from a first guess until every hinge agrees with its multiplier.
+def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array | None) -> Solution:
+    """Step from a guess until every hinge agrees with its multiplier.
 
     With no `preferences` the result is itself only a guess, and a few hinges may disagree.
     """
     n, d = program.features.shape
-    size, parameters = len(whitener), d + program.widths.shape[1]
-    beta = np.zeros(size)
-    direct = n <= DIRECT_ROWS + 10 * parameters
-    if not direct:
-        rows = _spread(n, n // 8)
-        fewer = replace(
-            program,
-            features=program.features.T[:, rows].T,
-            y=program.y[rows],
-            widths=program.widths[rows],
-            cost=program.cost * len(rows) / n,
-        )
-        guess = _refine(fewer, whitener, sizes, preferences[:0])
-        beta = np.concatenate([guess.w, guess.v.ravel()])
-    margins, tolerance = program.margins(beta), ROUNDING * float(sizes @ np.abs(beta))
-    labels = np.arange(1, margins.size + 1) if direct else _pools(margins, tolerance, parameters)
-
+    parameters = d + program.widths.shape[1]
+    beta = np.zeros(len(sizes)) if n <= DIRECT_ROWS else _guess(program, whitener, sizes)
+    # Even a tube of all zeros needs no finer digits than those of the smallest y.
+    least = np.abs(program.y[program.y != 0]).min() if program.y.any() else 0.0
+    margins, tolerance = program.margins(beta), ROUNDING * float(least + sizes @ np.abs(beta))
+    if n <= DIRECT_ROWS:
+        labels = np.arange(1, margins.size + 1)
+    else:
+        labels = _pools.first_labels(margins, tolerance, parameters)
     cost = np.concatenate([np.zeros(d), program.cost.ravel()])
-    scale, budget = 0.0, 10 * parameters
+    scale, budget = 0.0, 20 * parameters
     for attempt in range(MAX_ROUNDS):
+        # Each pool goes in as its mean hinge, and each v ≥ 0 as a hinge of infinite weight.
         members = np.flatnonzero(labels)
         counts = np.bincount(labels[members])
         pool, counts = (np.cumsum(counts > 0) - 1)[labels[members]], counts[counts > 0]
         a = program.slopes(members, pool, len(counts)) @ whitener / counts[:, None]
         b = np.bincount(pool, margins.ravel()[members]) / counts
         scale = scale or _typical(b, tolerance)
-        # The constraints v ≥ 0 go in as hinges of infinite weight.
         a, b = np.concatenate([a, whitener[d:]]), np.concatenate([b, -beta[d:]])
-        weights = np.concatenate([counts, np.full(size - d, np.inf)])
+        weights = np.concatenate([counts, np.full(program.cost.size, np.inf)])
         found = _highs.vertex(a, b / scale, weights, cost, preferences)
 
         step = scale * (whitener @ found.point)
         beta += step
         # What cancels to within the step's own rounding is zero, as when most of y is.
         beta[sizes * np.abs(beta) <= 4 * ROUNDING * (sizes * np.abs(step)).max()] = 0
-        margins, tolerance = program.margins(beta), ROUNDING * float(sizes @ np.abs(beta))
+        margins, tolerance = program.margins(beta), ROUNDING * float(least + sizes @ np.abs(beta))
 
-        # Complementary slackness, in the user's units, for every hinge and constraint.
+        # Check complementary slackness in the user's units. The next step is scaled to the worst
+        # error, so it recovers whatever digits this one lost.
         error = margins.flatten()
         error[members] = _disagreement(error[members], found.pinned[pool], found.active[pool])
         wrong = np.flatnonzero(error > tolerance)
         floors = _disagreement(-beta[d:], found.pinned[len(counts) :], found.active[len(counts) :])
-        scale = max(error.max(), floors.max(), _highs.REACH * scale * found.far)
-        if len(preferences):
-            # A nearly tied optimum, such as a curve that grazes a row of zeros, never settles to
-            # the last digit. Ask for fewer digits as the rounds go by, but never fewer than seven.
-            done = scale <= tolerance * 10 ** min(7, max(0, attempt - 10) / 2)
-        else:
-            done = len(wrong) <= budget / 2 or attempt == 10
-        if done:
-            tolerance = max(tolerance, float(scale)) if len(preferences) else tolerance
-            duals = np.zeros(margins.shape)
-            duals.ravel()[members] = (found.duals[: len(counts)] / counts)[pool]
-            v = np.where(beta[d:] > tolerance, beta[d:], 0.0).reshape(program.cost.shape)
-            return Solution(beta[:d], v, duals, tolerance, sizes, found.loose)
-        labels[wrong] = labels.max() + 1 + _split(wrong, labels, margins, error, budget)
-    raise RuntimeError("The linear program did not settle. Try a smaller basis.")
+        scale = float(max(error.max(), floors.max(), _highs.REACH * scale * found.far))
+        if preferences is None:
+            if len(wrong) <= budget / 4 or attempt == 10:
+                break
+        # A nearly tied optimum, such as a curve that grazes a row of zeros, never settles to the
+        # last digit. Ask for fewer digits as the rounds go by, but never fewer than seven.
+        elif scale <= tolerance * 10 ** min(7, max(0, attempt - 10) / 2):
+            tolerance = max(tolerance, scale)
+            break
+        _pools.split(labels, wrong, margins, error, budget)
+    else:
+        raise RuntimeError("The linear program did not settle. Try a smaller basis.")
+    duals = np.zeros(margins.shape)
+    duals.ravel()[members] = (found.duals[: len(counts)] / counts)[pool]
+    v = np.where(beta[d:] > tolerance, beta[d:], 0.0).reshape(program.cost.shape)
+    return Solution(beta[:d], v, duals, tolerance, sizes, found.loose)
 
 
-def _pools(margins: Array, tolerance: float, parameters: int) -> Indices:
-    """Label the hinges: 0 to leave one out, and otherwise the same label for the same pool."""
-    labels = np.zeros(margins.shape, np.intp)
-    for label, margin in zip(labels, margins, strict=True):
-        outside, inside = np.flatnonzero(margin > tolerance), np.flatnonzero(margin < -tolerance)
-        tied = np.flatnonzero(np.abs(margin) <= tolerance)
-        band = int(6 * parameters + 3 * math.sqrt(parameters * len(outside)))
-        alone = [tied if len(tied) <= band else tied[_spread(len(tied), band)]]
-        for side in (outside, inside):
-            near = np.argpartition(np.abs(margin[side]), band)[:band] if len(side) > band else ...
-            alone.append(side[near])
-        singles, first = np.concatenate(alone), labels.max() + 1
-        label[outside], label[tied] = first, first + 1
-        label[singles] = first + 2 + np.arange(len(singles))
-    return labels.ravel()
-
-
-def _split(wrong: Indices, labels: Indices, margins: Array, error: Array, budget: int) -> Indices:
-    """Sort wrong hinges into new pools: the worst alone, and the rest with their like."""
-    kind = (labels[wrong] * len(margins) + wrong // margins.shape[1]) * 2
-    kind += margins.ravel()[wrong] > 0
-    order = np.argsort(-error[wrong])
-    kind[order[:budget]] = -1 - np.arange(min(budget, len(wrong)))
-    order = order[np.argsort(kind[order], kind="stable")]
-    starts = np.diff(kind[order], prepend=0) != 0
-    starts[:: 1 + len(wrong) // (2 * budget)] = True
-    pieces = np.empty_like(wrong)
-    pieces[order] = np.cumsum(starts)
-    return pieces
+def _guess(program: Program, whitener: Array, sizes: Array) -> Array:
+    """Guess β from an eighth of the rows, or by least squares. A poor guess costs only time."""
+    n, d = program.features.shape
+    if n > LEAST_SQUARES_ROWS:
+        rows = _pools.spread(n, n // 8)
+        features, y, widths = program.features.T[:, rows].T, program.y[rows], program.widths[rows]
+        fewer = replace(program, features=features, y=y, widths=widths, cost=program.cost / 8)
+        guess = _refine(fewer, whitener, sizes, None)
+        return np.concatenate([guess.w, guess.v.ravel()])
+    white = program.features @ whitener[:d, :d]
+    gram = white.T @ white
+    inverse = np.linalg.inv(gram + 1e-12 * (1 + gram.trace()) * np.eye(d))
+    z, residuals = np.zeros(d), program.y
+    for _ in range(2):  # clipping keeps outliers from having their way
+        limit = 3 * np.sort(np.abs(residuals))[-n // 10]
+        z += inverse @ (residuals.clip(-limit, limit) @ white)
+        residuals = program.y - white @ z
+    # The edges that share a block also share its price, which counts the rows beyond them.
+    ordered, v = np.sort(residuals), np.zeros(program.cost.shape)
+    share = len(program.cost) / len(program.signs)
+    for sign, block in zip(program.signs, program.blocks, strict=True):
+        beyond = min(int(share * program.cost[block].sum()), n - 1)
+        v[block] += share * max(0, ordered[-1 - beyond] if sign > 0 else -ordered[beyond])
+    return np.concatenate([whitener[:d, :d] @ z, v.ravel()])
 
 
 def _disagreement(margins: Array, pinned: Mask, active: Mask) -> Array:
@@ -194,9 +183,3 @@ def _typical(margins: Array, tolerance: float) -> float:
     sizes = np.sort(np.abs(margins))
     sizes = sizes[sizes > tolerance]
     return float(sizes[(len(sizes) - 1) // 2]) if len(sizes) else 1e9 * tolerance or 1.0
-
-
-def _spread(n: int, count: int) -> Indices:
-    """Pick rows from all over a file, in a pattern that no sorting or cycle in it can match."""
-    steps = np.arange(count)
-    return ((steps + steps * GOLDEN % 1) * (n / count)).astype(np.intp)

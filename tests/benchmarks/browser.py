@@ -28,11 +28,12 @@ def draw(C=20.5):
 # Notes when the reader last did something, and when a picture was last ready to be painted.
 STOPWATCH = """() => {
   window.watch = {input: 0, shown: 0};
+  const note = () => (watch.shown = performance.now());
   for (const kind of ["keydown", "pointermove"])
     document.addEventListener(kind, () => (watch.input = performance.now()), true);
   document.addEventListener("load", (event) => {
     if (event.target.tagName === "IMG")
-      event.target.decode().then(() => requestAnimationFrame(() => (watch.shown = performance.now())));
+      event.target.decode().then(() => requestAnimationFrame(note));
   }, true);
 }"""
 
