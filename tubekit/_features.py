@@ -11,6 +11,7 @@ import numpy as np
 
 from . import _inputs
 from ._inputs import Array, Data, Indices, Mask, Sample
+from ._wording import listed
 from .basis import MAX_FEATURES, Basis, linear
 
 BasisLike: TypeAlias = Callable[[Array], Data] | None
@@ -36,6 +37,7 @@ class Span:
 
     kept: Indices
     dropped: Indices
+    sizes: Array  # the largest magnitude in each kept column
     triangle: Array  # kept columns = (columns with mean square near 1) @ triangle
     relation: Array  # dropped columns = kept columns @ relation
     slack: Array  # how far the sample's rows may miss that relation
@@ -46,6 +48,15 @@ class Span:
         miss = np.abs(matrix[:, self.dropped] - kept @ self.relation)
         allowed = self.slack + RANK_TOLERANCE * (np.abs(kept) @ np.abs(self.relation))
         return np.asarray((miss > 10 * allowed).any(axis=1))
+
+    def notes(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        """Return what a tube's summary says about the dropped columns, if there are any."""
+        if not (dropped := tuple(names[j] for j in self.dropped)):
+            return ()
+        return (
+            f"Left out, since earlier columns span them in the fitted rows: {listed(dropped)}. "
+            "A row that breaks this pattern gets an infinite interval.",
+        )
 
 
 def lay(basis: BasisLike, data: Sample) -> Features:
@@ -79,8 +90,9 @@ def lay(basis: BasisLike, data: Sample) -> Features:
 def span(matrix: Array) -> Span:
     """Go through the columns from left to right, dropping each that the earlier ones span."""
     n, d = matrix.shape
-    # A spread of the rows that has full rank settles the matter at a fraction of the cost.
-    for rows in (matrix[:: n // (100 * d)], matrix) if n > 400 * d else (matrix,):
+    sizes, some = largest(matrix), matrix[:: 1 + n // (200 * d)]
+    # Some of the rows settle the matter, if they have full rank and miss no far-out row.
+    for rows in (some, matrix) if np.all(sizes <= 10 * largest(some)) else (matrix,):
         factor = _triangle(rows)
         lengths = np.hypot.reduce(factor, axis=0)
         kept, triangle = np.arange(d), factor
@@ -89,13 +101,18 @@ def span(matrix: Array) -> Span:
             triangle = _triangle(factor[:, kept])
         if len(kept) == d:
             none = np.empty((d, 0))
-            return Span(kept, kept[:0], triangle / math.sqrt(len(rows)), none, none[0])
+            return Span(kept, kept[:0], sizes, triangle / math.sqrt(len(rows)), none, none[0])
     dropped = np.delete(np.arange(d), kept)
     projected = np.linalg.qr(factor[:, kept])[0].T @ factor[:, dropped]
     relation = np.linalg.solve(triangle, projected)
     missed = np.hypot.reduce(factor[:, dropped] - factor[:, kept] @ relation, axis=0)
     slack = missed + RANK_TOLERANCE * lengths[dropped]
-    return Span(kept, dropped, triangle / math.sqrt(n), relation, slack)
+    return Span(kept, dropped, sizes[kept], triangle / math.sqrt(n), relation, slack)
+
+
+def largest(matrix: Array) -> Array:
+    """Return the largest magnitude in each column."""
+    return np.asarray(np.maximum(matrix.max(axis=0), -matrix.min(axis=0)))
 
 
 def _spanned(triangle: Array, lengths: Array) -> Indices:

@@ -9,7 +9,6 @@ from ._features import BasisLike, Features, Span, lay, span
 from ._inputs import Array, Indices, Sample
 from ._tube import Guarantee, Tube
 from ._widths import Width, lay_width
-from ._wording import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,14 +22,14 @@ class Edges:
     below: Array  # v for the lower edge
     above: Array
     pad: float  # a few rounding errors, so that a point on an edge is never lost to one
-    sizes: Array  # of the features in the sample; beyond them, rounding errors grow in step
 
     def __call__(self, x: Array) -> tuple[Array, Array, Array]:
         g, psi = self.width.g(x), self.width.psi(x)
         matrix = _divided(self.features.evaluate(x), g)
         kept = matrix[:, self.span.kept] if len(self.span.dropped) else matrix
         center = kept @ self.w
-        pad = self.pad * (np.abs(kept) / self.sizes).max(axis=1, initial=1.0)
+        # Beyond the sample's range, rounding errors grow in step with the features.
+        pad = self.pad * (np.abs(kept) / self.span.sizes).max(axis=1, initial=1.0)
         if len(self.span.dropped):
             pad[self.span.breaks(matrix)] = np.inf
         low, high = center - psi @ self.below - pad, center + psi @ self.above + pad
@@ -57,7 +56,7 @@ class Model:
         """Solve the LP for these edges."""
         program = lp.Program(self.matrix, self.y, self.psi, cost, signs, blocks)
         place = np.argsort(self.features.order)
-        solution = lp.solve(program, self.span.triangle, np.argsort(place[self.span.kept]))
+        solution = lp.solve(program, self.span, np.argsort(place[self.span.kept]))
         margins = program.margins(np.concatenate([solution.w, solution.v.ravel()]))
         objective = np.vdot(cost, solution.v) + margins[margins > solution.tolerance].sum()
         return Fit(self, solution, float(objective), self.y - self.matrix @ solution.w)
@@ -102,17 +101,12 @@ class Fit:
         model, w, (below, above) = self.model, self.solution.w, offsets
         features, kept = model.features, model.span.kept
         beyond = np.maximum(-self.residuals - model.psi @ below, self.residuals - model.psi @ above)
-        if dropped := tuple(features.names[j] for j in model.span.dropped):
-            notes += (
-                f"Left out, since earlier columns span them in these rows: {listed(dropped)}. "
-                "A new row that breaks this pattern gets an infinite interval.",
-            )
+        notes += model.span.notes(features.names)
         if self.solution.loose > 0 and half_width > 0:
             notes += (
                 "The optimum may be tied. A fixed rule settles that, and it can leave the tube "
                 "hugging one side of the data.",
             )
-        sizes = self.solution.sizes[: len(w)]
         return Tube(
             title=title,
             data=model.data,
@@ -123,7 +117,7 @@ class Fit:
             objective=self.objective,
             duals=duals,
             guarantee=guarantee,
-            edges=Edges(features, model.span, model.width, w, below, above, self.pad, sizes),
+            edges=Edges(features, model.span, model.width, w, below, above, self.pad),
             notes=notes,
         )
 

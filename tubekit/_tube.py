@@ -123,9 +123,10 @@ class Tube:
         return self.notes
 
     def __repr__(self) -> str:
-        opening = (
-            f"{self.title} for {self.data.subject}, from {counted(len(self.data.y), 'row')}: "
-            f"half-width {self.half_width:.4g}, {self.outside.sum():,} outside, "
-            f"{self.on_edge.sum():,} on the edge."
+        return paragraphs(
+            f"{self.title} for {self.data.subject}, from {counted(len(self.data.y), 'row')}.",
+            f"Half-width {self.half_width:.4g}, with {counted(int(self.outside.sum()), 'row')} "
+            f"outside and {self.on_edge.sum():,} on the edge.",
+            str(self.guarantee),
+            *self.remarks(),
         )
-        return paragraphs(opening, str(self.guarantee), *self.remarks())

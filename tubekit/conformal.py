@@ -9,7 +9,8 @@ from ._features import BasisLike
 from ._fit import Edges, Model
 from ._inputs import Data, Seed
 from ._tube import Guarantee, Tube
-from ._wording import counted, listed, percent
+from ._wording import counted
+from .tubes import too_few_rows
 
 __all__ = ["split_conformal"]
 
@@ -41,34 +42,25 @@ def split_conformal(
     data = _inputs.sample(x, y)
     needed = max(2, 2 * bounds.sample_size(1, coverage, confidence) - 1)
     if len(data.y) < needed:
-        wish = f" with {percent(confidence)} confidence" if confidence else ""
-        raise ValueError(
-            f"{percent(coverage)} coverage{wish} needs at least {needed} rows for split "
-            f"conformal, got {len(data.y)}. Add rows, or ask for less."
-        )
+        raise too_few_rows(len(data.y), needed, coverage, confidence, "split conformal")
     fitting = np.random.default_rng(rng).permutation(len(data.y)) < len(data.y) // 2
     n = int(np.count_nonzero(~fitting))
     size = bounds.largest_size(n, coverage, confidence)
 
     # The basis is laid over the first half alone, so a range costs the guarantee nothing.
     model = Model(replace(data, x=data.x[fitting], y=data.y[fitting]), basis, None)
-    features, span, sizes = model.features, model.span, lp.largest(model.matrix)
+    features, span, sizes = model.features, model.span, model.span.sizes
     w = np.linalg.lstsq(model.matrix / sizes, model.y, rcond=0)[0] / sizes
     residuals = data.y - features.evaluate(data.x)[:, span.kept] @ w
     t = np.sort(np.abs(residuals[~fitting]))[[-size]]
     pad = 2 * lp.ROUNDING * float(sizes @ np.abs(w) + t[0])
-    edges = Edges(features, span, model.width, w, t, t, pad, sizes)
+    edges = Edges(features, span, model.width, w, t, t, pad)
 
     low, _, high = edges(data.x)
     outside = (data.y < low) | (high < data.y)
-    notes = [
-        f"Least squares on {counted(len(model.y), 'row')} sets the centre, and the rest the width."
-    ]
-    if dropped := tuple(features.names[j] for j in span.dropped):
-        notes.append(
-            f"Left out, since earlier columns span them in those rows: {listed(dropped)}. "
-            "A row that breaks this pattern gets an infinite interval."
-        )
+    note = (
+        f"Least squares on {counted(len(model.y), 'row')} sets the centre; the rest set the width."
+    )
     return Tube(
         title="Split conformal tube",
         data=data,
@@ -80,5 +72,5 @@ def split_conformal(
         duals=np.where(fitting, residuals, 0.0),
         guarantee=Guarantee(n, size, confidence=confidence or 0.95),
         edges=edges,
-        notes=tuple(notes),
+        notes=(note, *span.notes(features.names)),
     )

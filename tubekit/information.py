@@ -13,7 +13,7 @@ from ._inputs import Array, Data, Mask, Sample, Seed
 from ._tube import Tube
 from ._wording import counted, paragraphs, percent
 from .kernel import KernelEdges
-from .tubes import concentric, rows_needed
+from .tubes import concentric, rows_needed, too_few_rows
 
 __all__ = ["Certificate", "fano_bound", "information_bound"]
 
@@ -106,10 +106,7 @@ def information_bound(
     fitted, held_out = (_rows(data, half) for half in np.array_split(generator.permutation(n), 2))
     model = Model(fitted, basis, width)
     if n < (needed := max(4, 2 * rows_needed(model, coverage, None) - 1)):
-        raise ValueError(
-            f"A certificate at {percent(coverage)} coverage needs at least {needed} rows, since "
-            f"only half of them fit the tube; got {n}. Add rows, or lower the coverage."
-        )
+        raise too_few_rows(n, needed, coverage, None, "a certificate, whose tube gets half of them")
     (tube,) = concentric(model, [coverage], None, generator)
     real = _inputs.frozen(tube.contains(held_out.x, held_out.y))
     mismatched = _inputs.frozen(tube.contains(*mismatch(held_out)))

@@ -20,6 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import _highs, _pools
+from ._features import Span
 from ._inputs import Array, Indices, Mask
 
 DIRECT_ROWS = 100  # up to this many rows, every hinge goes in alone
@@ -64,30 +65,25 @@ class Solution(NamedTuple):
     v: Array  # (blocks, q)
     duals: Array  # (edges, n), each in [0, 1]
     tolerance: float  # a margin no larger than this may be a rounding error
-    sizes: Array  # the largest factor that each unknown has in any hinge
     loose: int  # the number of directions in which the optimum may have been tied
 
 
-def solve(program: Program, triangle: Array, order: Indices) -> Solution:
-    """Solve the LP, given the triangle that whitens Φ.
+def solve(program: Program, span: Span, order: Indices) -> Solution:
+    """Solve the LP, given the span of Φ.
 
     Ties go to the largest cost·v, then to the smallest w_j taken in `order`, then to the
     smallest entries of v. The guarantees need such a fixed rule.
     """
-    d, size = len(triangle), len(triangle) + program.cost.size
+    d, size = len(span.kept), len(span.kept) + program.cost.size
     whitener = np.eye(size)
-    whitener[:d, :d] = np.linalg.inv(triangle)
+    whitener[:d, :d] = np.linalg.inv(span.triangle)
     # No multipliers can sum to more than this, so a higher cost gives the same v = 0.
     cost = np.minimum(program.cost, len(program.signs) * program.widths.sum(axis=0) + 1)
     widest = np.concatenate([np.zeros(d), -cost.ravel()])
     preferences = np.vstack([widest, whitener[order], whitener[d:]])
-    sizes = np.concatenate([largest(program.features), *[largest(program.widths)] * len(cost)])
+    # The largest factor that each unknown has in any hinge, which sets the size of rounding errors.
+    sizes = np.concatenate([span.sizes, *[program.widths.max(axis=0)] * len(cost)])
     return _refine(replace(program, cost=cost), whitener, sizes, preferences)
-
-
-def largest(matrix: Array) -> Array:
-    """Return the largest magnitude in each column."""
-    return np.asarray(np.maximum(matrix.max(axis=0), -matrix.min(axis=0)))
 
 
 def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array | None) -> Solution:
@@ -146,7 +142,7 @@ def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array 
     duals = np.zeros(margins.shape)
     duals.ravel()[members] = (found.duals[: len(counts)] / counts)[pool]
     v = np.where(beta[d:] > tolerance, beta[d:], 0.0).reshape(program.cost.shape)
-    return Solution(beta[:d], v, duals, tolerance, sizes, found.loose)
+    return Solution(beta[:d], v, duals, tolerance, found.loose)
 
 
 def _guess(program: Program, whitener: Array, sizes: Array) -> Array:

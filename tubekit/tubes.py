@@ -118,7 +118,9 @@ def concentric(
     # K is fixed by the request, so columns that the others span need not be paid for.
     spare = min(sizes) - model.range_rows - model.parameters + len(model.span.dropped)
     if spare < 0:
-        raise TooFewRowsError(_too_few(model, max(coverages), confidence))
+        needed = rows_needed(model, max(coverages), confidence)
+        method = f"a tube with {model.parameters} parameters"
+        raise too_few_rows(len(counted), needed, max(coverages), confidence, method)
     fit = _solve(model, (spare + 0.5) * weights)
     places = [n - size + model.range_rows for size in sizes]
     scores = np.partition(fit.scores()[counted], places)[places]
@@ -133,6 +135,17 @@ def rows_needed(model: Model, coverage: float, confidence: float | None) -> int:
     """Return how many rows are enough for a coverage, the range and the pilot included."""
     needed = bounds.sample_size(model.parameters + model.range_rows, coverage, confidence)
     return bisect_left(range(2 * needed + 9), needed, key=lambda n: n - _pilot_size(model, n))
+
+
+def too_few_rows(
+    n: int, needed: int, coverage: float, confidence: float | None, method: str
+) -> TooFewRowsError:
+    """Return the error for a sample that is too small."""
+    wish = f" with {percent(confidence)} confidence" if confidence else ""
+    return TooFewRowsError(
+        f"{percent(coverage)} coverage{wish} needs at least {needed} rows for {method}, got {n}. "
+        "Add rows, or ask for less."
+    )
 
 
 def _by_price(model: Model, C: float, rng: Seed, title: str) -> Tube:
@@ -184,12 +197,3 @@ def _pilot(model: Model, rng: Seed) -> tuple[Mask, Array]:
     counted[np.random.default_rng(rng).choice(n, _pilot_size(model, n), replace=False)] = False
     weights = 0.5 + model.psi[~counted].sum(axis=0)
     return counted, weights / weights.sum()
-
-
-def _too_few(model: Model, coverage: float, confidence: float | None) -> str:
-    wish = f" with {percent(confidence)} confidence" if confidence else ""
-    return (
-        f"{percent(coverage)} coverage{wish} needs at least "
-        f"{rows_needed(model, coverage, confidence)} rows for a tube with {model.parameters} "
-        f"parameters, got {len(model.y)}. Add rows, ask for less, or use a smaller basis."
-    )
