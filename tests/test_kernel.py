@@ -148,3 +148,14 @@ def test_names_shapes_and_pickles():
 def test_bad_input_is_named(n, options, message):
     with pytest.raises(ValueError, match=message):
         fit(*WORLD.sample(n, 0), **options)
+
+
+def test_the_widening_covers_rounding_in_the_kernel_matrix():
+    # With a huge radius and tied y, that rounding moves the centre more than the solver's gap does.
+    x, y = WORLD.sample(40, 138)
+    loose = partial(fit, C=4, bandwidth=0.1, radius=400)
+    tube = loose(x, y.round())
+    counted = tube.outside | tube.on_edge
+    again = loose(x[counted], y.round()[counted])
+    assert np.abs(again.center(GRID) - tube.center(GRID)).max() < tube.edges.pad
+    assert "Try a smaller radius" in " ".join(repr(tube).split())

@@ -26,6 +26,8 @@ TIE_BREAK = 1e-4  # the half-width that a unit of norm must save, at the ball's 
 SOLVER = {
     **dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], 1e-13),
     **dict.fromkeys(["iterative_refinement_abstol", "iterative_refinement_reltol"], 1e-16),
+    **dict.fromkeys(["reduced_tol_gap_abs", "reduced_tol_gap_rel", "reduced_tol_feas"], 1.0),
+    "reduced_tol_ktratio": 1.0,
     "max_step_fraction": 0.9,
     "direct_solve_method": "qdldl",
     "accept_unknown": True,
@@ -103,7 +105,7 @@ def kernel_tube(x: Data, y: Data, *, C: float, bandwidth: float, radius: float) 
         )
 
     order = np.lexsort([data.y, *data.x.T])  # so that the file's order has no say, even in rounding
-    factor, pivots = _factor(data.x[order], bandwidth)
+    factor, pivots, missing = _factor(data.x[order], bandwidth)
     price = min(max(C, 1.0), n)  # any lower price gives the same f, and any higher one has t = 0
     # |f| ≤ radius, so a row more than 2·radius from an edge of the flat tube stays on its side.
     # Clipping there changes nothing, and keeps one wild y from drowning the digits of the rest.
@@ -111,7 +113,7 @@ def kernel_tube(x: Data, y: Data, *, C: float, bandwidth: float, radius: float) 
     excess = np.clip([data.y - high, low - data.y], -3 * radius, 3 * radius)[:, order]
     program = factor, excess / unit, price, radius / unit
     w, alpha = _solve(*program)
-    error = unit * _error(*program, w, alpha) + math.sqrt(NEGLIGIBLE) * radius
+    error = unit * _error(*program, w, alpha, missing)
     duals, weights, landmarks = np.empty(n), np.zeros(n), order[pivots]
     duals[order] = (alpha[0] - alpha[1]) * min(C, 1.0)
     weights[landmarks] = solve_triangular(factor[pivots], unit * w, lower=True, trans="T")
@@ -126,7 +128,7 @@ def kernel_tube(x: Data, y: Data, *, C: float, bandwidth: float, radius: float) 
     beyond = np.maximum(low - residuals, residuals - high)
     notes = ["The bound needs C, the bandwidth and the radius chosen before seeing the rows."]
     if pad > 0.01 * max(unit, high - low):
-        notes.append(f"The solver's error widens each edge by {pad:.2g}. Try a smaller radius.")
+        notes.append(f"Rounding errors widen each edge by {pad:.2g}. Try a smaller radius.")
     return Tube(
         title="Kernel tube",
         data=data,
@@ -150,10 +152,11 @@ def gaussian(rows: Array, others: Array, bandwidth: float) -> Array:
     return np.asarray(np.exp(-((distances / bandwidth) ** 2) / 2))
 
 
-def _factor(x: Array, bandwidth: float) -> tuple[Array, Indices]:
-    """Factor the kernel matrix as F·Fᵀ by pivoted Cholesky, and return F and the pivot rows.
+def _factor(x: Array, bandwidth: float) -> tuple[Array, Indices, Array]:
+    """Factor the kernel matrix as F·Fᵀ by pivoted Cholesky.
 
     F is a basis in which f(x_i) = w·F_i and ‖f‖ = ‖w‖. A smooth kernel needs few columns.
+    Return F, the pivot rows, and the length of the part of each row's features that F misses.
     """
     n = len(x)
     columns, left, pivots = np.empty((min(n, MAX_ENTRIES // n), n)), np.ones(n), []
@@ -164,7 +167,7 @@ def _factor(x: Array, bandwidth: float) -> tuple[Array, Indices]:
         column[pivots[:-1]] = column[np.abs(column) < NEGLIGIBLE] = 0  # zeros speed the solver up
         left -= column**2
         if left.max() <= NEGLIGIBLE:
-            return columns[: j + 1].T, np.array(pivots)
+            return columns[: j + 1].T, np.array(pivots), np.sqrt(np.abs(left) + math.ulp(1.0))
     raise ValueError(
         f"bandwidth={bandwidth:g} is too small for {n:,} rows: rows times the kernel matrix's rank "
         f"is past the limit of {MAX_ENTRIES:,}. Raise it, or use at most 1,000 rows."
@@ -186,7 +189,9 @@ def _solve(factor: Array, excess: Array, C: float, radius: float) -> tuple[Array
     return shrink * w.value, np.clip([edge.dual_value for edge in edges], 0, 1)
 
 
-def _error(factor: Array, excess: Array, C: float, radius: float, w: Array, alpha: Array) -> float:
+def _error(
+    factor: Array, excess: Array, C: float, radius: float, w: Array, alpha: Array, missing: Array
+) -> float:
     """Bound the distance from w to the exact optimum, which also bounds the error in every f(x).
 
     The multipliers give a bowl that lies under the objective at every feasible point. The optimum
@@ -199,10 +204,10 @@ def _error(factor: Array, excess: Array, C: float, radius: float, w: Array, alph
     margins -= [[_offsets(side, C)[1]] for side in margins]
     gap = (margins.clip(0) - alpha * margins).sum() + pull @ (bottom - w)
     gap += price * (w @ w - bottom @ bottom) / (2 * radius)
-    tilt = 2 * np.abs(alpha.sum(axis=1) - C / 2).sum()  # each side's α should sum to C/2
-    return float(
-        np.linalg.norm(w - bottom) + math.sqrt(2 * abs(gap) / curvature) + tilt / curvature
-    )
+    # The bowl is a little tilted, by α's sums missing C/2 and by what the factor leaves out.
+    tilt = np.abs(alpha.sum(axis=1) - C / 2).sum() + alpha.sum(axis=0) @ missing
+    reach = math.sqrt(2 * abs(gap) / curvature) + 2 * tilt / curvature
+    return float(np.linalg.norm(w - bottom) + reach)
 
 
 def _offsets(residuals: Array, C: float) -> tuple[float, float]:
