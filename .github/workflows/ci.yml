@@ -16,6 +16,4 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
-      - name: Install sudo, which .ci/run calls
-        run: apt-get update && apt-get install --yes sudo
       - run: .ci/run
