@@ -23,6 +23,7 @@ from .tubes import TooFewRowsError, Tube, quantile_tube, support_tube
 if TYPE_CHECKING:
     from . import datasets, exercises, labs, plotting, simulate, textbook
     from .plotting import plot
+    from .tables import check_table
 
 __all__ = [
     "Certificate",
@@ -35,6 +36,7 @@ __all__ = [
     "Tube",
     "basis",
     "bounds",
+    "check_table",
     "datasets",
     "exercises",
     "fano_bound",
@@ -58,8 +60,8 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """Load on first use the parts that bring in pandas, matplotlib, ipywidgets or cvxpy."""
-    if name == "plot":
-        return import_module(".plotting", __name__).plot
+    if home := {"plot": ".plotting", "check_table": ".tables"}.get(name):
+        return getattr(import_module(home, __name__), name)
     if name in __all__:
         return import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

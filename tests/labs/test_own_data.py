@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import tubekit as tk
-from tubekit.labs.own_data import METHODS, check_table
+from tubekit import check_table
+from tubekit.labs.own_data import METHODS
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -1,0 +1,42 @@
+"""The package as a whole: what it loads, what it ships and what its manual lists."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tubekit as tk
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("notebooks/reference/*.md"))]
+
+
+def test_fitting_loads_no_heavy_library():
+    code = "import sys, tubekit as tk; tk.support_tube([1, 2, 3], [1, 3, 2]); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    heavy = {"cvxpy", "ipywidgets", "matplotlib", "pandas", "scipy.optimize", "scipy.stats"}
+    assert "highspy" in loaded
+    assert not loaded & heavy
+
+
+@pytest.mark.parametrize(
+    "module", [tk, tk.basis, tk.bounds, tk.datasets, tk.labs, tk.plotting, tk.simulate, tk.textbook]
+)
+def test_the_reference_has_every_public_name(module):
+    page = (ROOT / "notebooks/reference/api.md").read_text(encoding="utf-8")
+    assert all(hasattr(module, name) for name in module.__all__)
+    assert [name for name in module.__all__ if not re.search(rf"[`.]{name}\b", page)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_ci_runs_the_readmes_test_command():
+    lines = (ROOT / "README.md").read_text(encoding="utf-8").splitlines()
+    command = next(line for line in lines if line.startswith("python3") and "pytest" in line)
+    assert command.replace(" && ", "\n") in (ROOT / ".ci/run").read_text(encoding="utf-8")
