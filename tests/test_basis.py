@@ -84,3 +84,26 @@ def test_bad_bases_and_widths(options, error, message):
 def test_bad_settings(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+LEVELS = np.arange(150) % 5 + 1
+
+
+def test_a_function_of_other_rows_is_refused_where_x_has_few_levels():
+    with pytest.raises(ValueError, match="voids the guarantee"):
+        tk.support_tube(LEVELS, Y, width=lambda x: x / x.max())
+
+
+def test_a_function_need_only_be_defined_at_the_levels():
+    spread = {1: 1, 2: 1, 3: 2, 4: 2, 5: 3}
+    tube = tk.support_tube(LEVELS, Y, width=lambda x: [spread[level] for level in x])
+    assert "times the given shape" in str(tube)
+
+
+def test_exponentials_far_from_zero():
+    x = 720 * X
+    tube = tk.support_tube(x, 3 + 2 * np.exp(-x / 100), basis=basis.exponential([0, -1, -0.01]))
+    np.testing.assert_allclose(tube.coef, [3, 0, 2], atol=1e-9)
+    for rate in (0.5, -0.5):
+        with pytest.raises(ValueError, match="Subtract an offset"):
+            tk.support_tube(2000 + X, Y, basis=basis.exponential([rate]))

@@ -208,3 +208,18 @@ def test_a_million_rows_take_memory_in_proportion():
     tracemalloc.stop()
     assert peak < 4 * (x.nbytes + y.nbytes)
     assert tube.half_width == pytest.approx(1.645, abs=0.01)
+
+
+def test_names_and_indexes_are_never_ignored():
+    numbered = FRAME.set_axis([0, 1], axis=1)
+    tube = tk.support_tube(numbered, Y)
+    assert tube.center(numbered[[1, 0]].iloc[0]) == pytest.approx(tube.center(numbered[:1]))
+    with pytest.raises(ValueError, match="lacks the fitted column"):
+        tk.support_tube(FRAME, Y).center(FRAME.a[:2])
+    with pytest.raises(ValueError, match="names repeat"):
+        twins = FRAME.set_axis(["a", "a"], axis=1)
+        tk.support_tube(twins, Y).center(twins.assign(b=0))
+    with pytest.raises(ValueError, match="the fitted y"):
+        tk.support_tube(FRAME.a, Y).contains(Y, FRAME.a)
+    with pytest.raises(ValueError, match="different indexes"):
+        tk.support_tube({"a": FRAME.a}, Y.sort_values())

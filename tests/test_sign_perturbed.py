@@ -420,3 +420,17 @@ def test_a_kernel_gives_an_exact_test_and_no_band():
     assert np.isinf(
         tk.sps(*world.sample(20, 0), basis=plain, ridge=0.1, rng=0).band(features)
     ).all()
+
+
+def test_the_band_of_an_exact_fit_holds_its_line_in_floating_point():
+    x = np.linspace(0, 1, 40)
+    region = tk.sps(x, 0.3 + 0.7 * x, rng=0)
+    for (low, high), truth in [(region.band(x), 0.3 + 0.7 * x), (region.limits(), [0.3, 0.7])]:
+        assert np.all((low <= truth) & (truth <= high) & (high - low < 1e-12))
+
+
+def test_signs_survive_high_powers_of_calendar_years():
+    years = np.arange(2000, 2030)
+    y = np.sin((years - 2014.5) / 5) + 0.1 * np.random.default_rng(0).normal(size=30)
+    region = tk.sign_sps(years, y, basis=tk.basis.polynomial(6), rng=0)
+    assert not region.contains(region.estimate + np.eye(7)[0])

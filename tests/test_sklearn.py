@@ -47,3 +47,5 @@ def test_other_mistakes_are_still_errors():
         TubeRegressor(90).fit(X, Y)
     with pytest.raises(ValueError, match="different indexes"):
         TubeRegressor().fit(X, Y.sort_values())
+    with pytest.raises(ValueError, match="NaN"):
+        TubeRegressor().fit(np.ma.masked_greater(X.to_numpy(), 4000), Y)

@@ -169,7 +169,7 @@ def test_certify_is_clopper_pearson():
     test = stats.binomtest(int(np.sum(~tube.contains(x, y))), 300, alternative="less")
     assert tube.certify(x, y, 0.9) == pytest.approx(test.proportion_ci(0.9).high)
     with pytest.raises(ValueError, match="held-out"):
-        tube.certify(X, Y)
+        tube.certify(X[::-1], Y[::-1])
 
 
 def test_summary_states_the_guarantee_rounded_down():

@@ -75,13 +75,14 @@ def lay(basis: BasisLike, data: Sample) -> Features:
         if len(basis.term_names) > 1:  # keep high powers within floating point's range
             unit = 2.0 ** np.frexp(np.abs(data.x - origin).max(axis=0))[1]
         for block, a, b in zip(blocks.tolist(), origin.tolist(), unit.tolist(), strict=True):
-            for power, column in enumerate(block, 1):  # expand ((x − a) / b)^power
-                for j, row in enumerate([0, *block[:power]]):
-                    to_coef[row, column] = math.comb(power, j) * (-a / b) ** (power - j) * b**-j
+            columns = np.array([0, *block])
+            to_coef[columns[:, None], columns] = _expansion(a, b, len(block))
         blocks = blocks[:, ::-1]  # highest power first, so that the origin has no say in a tie
     elif basis.kind == "exponential":
-        origin = (data.x.min(axis=0) + data.x.max(axis=0)) / 2
+        origin = np.clip(0, data.x.min(axis=0), data.x.max(axis=0))
         to_coef = np.diag(basis.evaluate(origin, unit, np.zeros((1, len(origin))))[0])
+    if not to_coef.diagonal().all():
+        raise ValueError(f"The coefficients of {basis} underflow. Subtract an offset from x.")
     order = (*blocks.ravel().tolist(), *range(basis.intercept))
     evaluate = partial(basis.evaluate, origin, unit)
     return Features(evaluate, to_coef, names, order, basis.intercept, basis.learns_range)
@@ -137,7 +138,8 @@ def row_function(
     wrapped = partial(_call, function, data.flat, argument)
     some = data.x[:: 1 + len(data.x) // 50]
     together, half = wrapped(some), (len(some) + 1) // 2
-    for part in (slice(half), slice(-half, None)):
+    # Where x has few levels each half holds them all, so try the two extreme rows alone too.
+    for part in (slice(half), slice(-half, None), [some[:, 0].argmin()], [some[:, 0].argmax()]):
         alone = wrapped(some[part])
         if alone.shape[1] != together.shape[1] or np.any(
             np.abs(alone - together[part]) > 1e-9 * np.abs(together).max(axis=0)
@@ -172,6 +174,15 @@ def _lay_function(function: Callable[[Array], Data], data: Sample) -> Features:
 
 def _shifted(evaluate: Callable[[Array], Array], to_coef: Array, x: Array) -> Array:
     return (to_coef.T @ evaluate(x).T).T
+
+
+def _expansion(origin: float, unit: float, degree: int) -> Array:
+    """Return, in column k, the coefficients of ((x − origin) / unit)^k in powers of x."""
+    table = np.eye(degree + 1)
+    for k in range(degree):
+        table[:, k + 1] = -origin / unit * table[:, k]
+        table[1:, k + 1] += table[:-1, k] / unit
+    return table
 
 
 def _middle(x: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
@@ -19,6 +19,8 @@ Indices: TypeAlias = NDArray[np.intp]
 Data: TypeAlias = Any  # a number, list, array, Series, DataFrame or dict of columns
 Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
 _Scalar = TypeVar("_Scalar", bound=np.generic)
+
+CHUNK = 2**18  # numbers in a working array: small enough to stay in the processor's cache
 
 _NOT_A_NUMBER = (
     (r".*;.*|.*\t.*", "The columns were not split: give read_csv the file's separator as sep=."),
@@ -74,7 +76,16 @@ class Sample:
 
     def new_x(self, x: Data) -> Array:
         """Check new rows, and put their columns in this sample's order."""
+        if getattr(x, "ndim", 0) == 1 and getattr(x, "name", None) == self.y_name not in self.names:
+            raise ValueError(f"x is {self.y_name!r}, the fitted y. Pass {listed(self.names)}.")
         return new_rows(x, self.x.shape[1], self.labels)
+
+    def grid(self, count: int) -> Array:
+        """Return values that trace x's one column: its own if they repeat, as levels do."""
+        levels = np.unique(self.x)
+        if 2 * len(levels) > len(self.x):
+            return np.linspace(levels[0], levels[-1], count)
+        return np.unique(levels[np.linspace(0, len(levels) - 1, count).round().astype(int)])
 
     def new_pairs(self, x: Data, y: Data) -> tuple[Array, Array]:
         """Check new rows and their responses."""
@@ -100,8 +111,8 @@ def table(values: Data, argument: str = "x") -> tuple[Array, tuple[str, ...] | N
 
 def new_rows(values: Data, p: int, labels: tuple[str, ...] | None, argument: str = "x") -> Array:
     """Return new rows of p columns, matched by name where both sides have names."""
-    series = _index(values) is not None and values.ndim == 1
-    if labels and series and any(name in values.index for name in labels):
+    series = not _is_frame(values) and _index(values) is not None
+    if labels and series and (p > 1 or labels[0] in values.index):
         values = dict(values.items())  # one row of a DataFrame
     columns, given = _columns(values, argument)
     if labels and given and given != labels and _is_frame(values):
@@ -109,6 +120,8 @@ def new_rows(values: Data, p: int, labels: tuple[str, ...] | None, argument: str
             raise ValueError(
                 f"{argument} lacks the fitted column {absent[0]!r}; it has {list(given)}."
             )
+        if any(given.count(name) > 1 or labels.count(name) > 1 for name in labels):
+            raise ValueError(f"{argument}'s columns cannot be matched, as names repeat: {given}.")
         columns = [columns[given.index(name)] for name in labels]
     elif p != 1 and len(columns) == 1 and np.ndim(values) == 1 and len(columns[0]) in (0, p):
         columns = list(np.asanyarray(columns[0]).reshape(p, -1))  # one row, or none
@@ -170,6 +183,12 @@ def frozen(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
     return array
 
 
+def in_chunks(function: Callable[[Array], Any], rows: Array, cost: int) -> Any:
+    """Apply a function that needs `cost` numbers a row to a few rows at a time."""
+    step = max(1, CHUNK // cost)
+    return np.concatenate([function(rows[i : i + step]) for i in range(0, len(rows) or 1, step)])
+
+
 def _real(value: Any, allowed: str) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{allowed}, got {value!r}.")
@@ -181,7 +200,8 @@ def _is_frame(values: Data) -> bool:
 
 
 def _index(values: Data) -> Any:
-    index = getattr(values, "index", None)
+    column = next(iter(values.values()), None) if isinstance(values, Mapping) else values
+    index = getattr(column, "index", None)
     return index if hasattr(index, "equals") else None  # a list's `index` is a method
 
 

@@ -14,15 +14,14 @@ import numpy as np
 from scipy import linalg
 
 from . import _features, _inputs, _wording
-from ._inputs import Array, Data, Interval, Mask, Sample
+from ._inputs import Array, Data, Interval, Mask, Sample, in_chunks
 
 ROUNDING = 8 * math.ulp(1.0)  # relative error of a short floating-point sum
-CHUNK = 2**18  # numbers in a working array: small enough to stay in the processor's cache
 MAX_RAYS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class LeastSquares:
     """A least-squares or ridge fit, with the maps between θ, x and z."""
 
     data: Sample
@@ -73,11 +72,9 @@ class Fit:
 
 def least_squares(
     data: Sample, basis: _features.BasisLike, ridge: float = 0.0
-) -> tuple[Fit, Array, Array]:
+) -> tuple[LeastSquares, Array, Array]:
     """Minimise ‖y − Φθ‖² + κ‖θ‖². Return the fit, the whitened rows ΦT⁻¹ and the residuals."""
     features = _features.lay(basis, data)
-    if not features.to_coef.diagonal().all():
-        raise ValueError(f"The coefficients of {basis} underflow. Subtract an offset from x.")
     matrix, y = features.evaluate(data.x), data.y
     if not ridge:
         _require_full_rank(matrix, features.names)
@@ -97,21 +94,15 @@ def least_squares(
     rounding = in_y + min(in_terms, 1e-7 * float(y.max() - y.min()) * math.sqrt(len(y)))
     if math.sqrt(residuals @ residuals) <= rounding:
         residuals, rounding = np.zeros(len(y)), in_y + in_terms
-    fit = Fit(data, features, _inputs.frozen(estimate), working, to_z, from_z, rounding)
+    fit = LeastSquares(data, features, _inputs.frozen(estimate), working, to_z, from_z, rounding)
     return fit, rows, residuals
-
-
-def in_chunks(function: Callable[[Array], Any], rows: Array, cost: int) -> Any:
-    """Apply a function that needs `cost` numbers a row to a few rows at a time."""
-    step = max(1, CHUNK // cost)
-    return np.concatenate([function(rows[i : i + step]) for i in range(0, len(rows) or 1, step)])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConfidenceSet(ABC):
     """A set of candidates θ that holds the true one with a stated confidence."""
 
-    _fit: Fit
+    _fit: LeastSquares
     confidence: float
 
     @property
@@ -158,13 +149,13 @@ class StarShapedSet(ConfidenceSet):
 
         def limits(rows: Array) -> Array:
             matrix = fit.features.evaluate(rows)
-            return (matrix @ fit.working)[:, None] + self._extent(matrix @ fit.from_z)
+            return (matrix @ fit.working)[:, None] + self._padded(matrix @ fit.from_z)
 
         return Interval(*in_chunks(limits, self.data.new_x(x), self._cost).T)
 
     def limits(self) -> Interval:
         """Return limits that hold every coefficient at once."""
-        extent = in_chunks(self._extent, self._fit.to_theta, self._cost)
+        extent = in_chunks(self._padded, self._fit.to_theta, self._cost)
         return Interval(*(self._fit.estimate + extent.T))
 
     def boundary(self, rays: int = 360) -> Array:
@@ -178,6 +169,12 @@ class StarShapedSet(ConfidenceSet):
         lengths = in_chunks(self._exit, directions, self._cost)
         steps = directions @ self._fit.to_theta.T
         return np.asarray(self._fit.estimate + np.where(steps, lengths[:, None], 0) * steps)
+
+    def _padded(self, vectors: Array) -> Array:
+        """Widen the extent by rounding errors, or an exact fit would miss its own curve."""
+        fitted = math.hypot(*self._fit.to_z @ self._fit.working)  # the length of Φθ̂
+        pad = ROUNDING * fitted * np.hypot.reduce(vectors, axis=1, initial=0)
+        return self._extent(vectors) + np.outer(pad, [-1, 1])
 
     @abstractmethod
     def _extent(self, vectors: Array) -> Array:

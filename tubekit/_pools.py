@@ -23,8 +23,9 @@ def first_labels(margins: Array, tolerance: float, parameters: int) -> Indices:
         band = int(4 * parameters + 4 * math.sqrt(parameters * len(outside)))
         alone = [tied if len(tied) <= band else tied[spread(len(tied), band)]]
         for side in (outside, inside):
-            near = np.argpartition(np.abs(margin[side]), band)[:band] if len(side) > band else ...
-            alone.append(side[near])
+            if len(side) > band:
+                side = side[np.argpartition(np.abs(margin[side]), band)[:band]]
+            alone.append(side)
         singles = np.concatenate(alone)
         label[outside], label[tied] = first, first + 1
         label[singles] = first + 2 + np.arange(len(singles))
@@ -34,11 +35,13 @@ def first_labels(margins: Array, tolerance: float, parameters: int) -> Indices:
 
 def split(labels: Indices, wrong: Indices, margins: Array, error: Array, budget: int) -> None:
     """Relabel the wrong hinges: the `budget` worst become single, and the rest join their like."""
+    # Hinges are alike if they come from one pool and one edge, and now lie on one side of it.
     edge = wrong // margins.shape[1]
     kind = (labels[wrong] * len(margins) + edge) * 2 + (margins.ravel()[wrong] > 0)
     order = np.argsort(-error[wrong])
     kind[order[:budget]] = -1 - np.arange(min(budget, len(wrong)))
     order = order[np.argsort(kind[order], kind="stable")]
+    # A new pool starts with each kind, and at even steps within a large one.
     starts = np.diff(kind[order], prepend=0) != 0
     starts[:: 1 + len(wrong) // budget] = True
     labels[wrong[order]] = labels.max() + np.cumsum(starts)

@@ -107,7 +107,9 @@ class Tube:
         """Bound the risk from held-out rows alone, however the tube was chosen or tuned."""
         rows, response = self.data.new_pairs(x, y)
         n = _inputs.whole(len(rows), "The number of held-out rows", 1)
-        if np.array_equal(response, self.data.y) and np.array_equal(rows, self.data.x):
+        if n == len(self.data.y) and np.array_equal(
+            _in_order(rows, response), _in_order(self.data.x, self.data.y)
+        ):
             raise ValueError("certify needs held-out rows, but these are the rows of the fit.")
         misses = n - np.count_nonzero(self.contains(rows, response))
         return bounds.scenario(n, int(misses) + 1, confidence)
@@ -115,8 +117,7 @@ class Tube:
     def remarks(self) -> tuple[str, ...]:
         """Return what the summary says after the guarantee."""
         if self.data.x.shape[1] == 1:
-            x, y = self.data.x, self.data.y
-            center = self.edges(np.linspace(x.min(), x.max(), 200)[:, None])[1]
+            y, center = self.data.y, self.edges(self.data.grid(200)[:, None])[1]
             if np.abs(center - (y.max() + y.min()) / 2).max() > 3 * np.ptp(y) > 0:
                 swing = "The centre swings far from y's range in a gap of x. Try a smaller basis."
                 return (*self.notes, swing)
@@ -130,3 +131,8 @@ class Tube:
             str(self.guarantee),
             *self.remarks(),
         )
+
+
+def _in_order(x: Array, y: Array) -> Array:
+    table = np.column_stack([x, y])
+    return np.asarray(table[np.lexsort(table.T)])

@@ -193,5 +193,8 @@ def _exponentials(rates: Array, u: Array) -> Array:
     with np.errstate(over="ignore", under="ignore"):
         values = np.exp(np.outer(u, rates))
     if values.size and values.max() > 1e150:
-        raise ValueError(f"exp(rate · x) overflows for rates {rates.tolist()}. Use smaller rates.")
+        raise ValueError(
+            f"exp(rate · x) or its coefficient overflows for rates {rates.tolist()}. "
+            "Subtract an offset from x, or use smaller rates."
+        )
     return values

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import _inputs, bounds
-from ._inputs import Array, Data, Indices, Mask
+from ._inputs import Array, Data, Indices, Mask, in_chunks
 from ._wording import IID, at_least, counted, listed, paragraphs
 
 __all__ = ["Hull", "hull"]
@@ -46,8 +46,10 @@ class Hull:
         """Mark the points that lie in the hull. The boundary belongs to it."""
         rows = _inputs.new_rows(points, len(self.units), self.labels, "points") / self.units
         normals, offsets = self.faces[:, :-1], self.faces[:, -1:]
-        parts = np.array_split(rows, 1 + len(rows) * len(normals) // 2**18)  # to bound the memory
-        return np.concatenate([(normals @ part.T <= -offsets).all(axis=0) for part in parts])
+        inside = in_chunks(
+            lambda part: (normals @ part.T <= -offsets).all(axis=0), rows, len(normals)
+        )
+        return np.asarray(inside)
 
     def risk_bound(self, confidence: float = 0.95) -> float:
         """Return an upper bound on the mass outside, which holds with the given confidence."""

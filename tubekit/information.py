@@ -13,7 +13,7 @@ from ._inputs import Array, Data, Mask, Sample, Seed
 from ._tube import Tube
 from ._wording import counted, paragraphs, percent
 from .kernel import KernelEdges
-from .tubes import concentric, rows_needed, too_few_rows
+from .tubes import TooFewRowsError, concentric, rows_needed, too_few_rows
 
 __all__ = ["Certificate", "fano_bound", "information_bound"]
 
@@ -99,15 +99,18 @@ def information_bound(
     True
     """
     data, confidence = _inputs.sample(x, y), _inputs.probability(confidence, "confidence")
-    n = len(data.y)
+    n = _inputs.whole(len(data.y), "The number of rows of a certificate", 4)
     # The data may have come from the same seed, and the split must not echo their random stream.
     generator = np.random.default_rng(np.random.default_rng(rng).integers(2**63))
     # Both halves stay shuffled: in a sorted file, mismatched pairs would not be independent.
     fitted, held_out = (_rows(data, half) for half in np.array_split(generator.permutation(n), 2))
     model = Model(fitted, basis, width)
-    if n < (needed := max(4, 2 * rows_needed(model, coverage, None) - 1)):
-        raise too_few_rows(n, needed, coverage, None, "a certificate, whose tube gets half of them")
-    (tube,) = concentric(model, [coverage], None, generator)
+    try:
+        (tube,) = concentric(model, [coverage], None, generator)
+    except TooFewRowsError:
+        needed = 2 * rows_needed(model, coverage, None) - 1
+        method = "a certificate, whose tube gets half of them"
+        raise too_few_rows(n, needed, coverage, None, method) from None
     real = _inputs.frozen(tube.contains(held_out.x, held_out.y))
     mismatched = _inputs.frozen(tube.contains(*mismatch(held_out)))
     a = bounds.binomial(len(real), int(real.sum()), confidence).low

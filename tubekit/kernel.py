@@ -7,12 +7,13 @@ useful K is known beforehand, and the bound is the one for a count made afterwar
 import math
 import warnings
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
 from . import _inputs
-from ._inputs import Array, Data, Indices
+from ._inputs import Array, Data, Indices, in_chunks
 from ._tube import Guarantee, Tube
 
 __all__ = ["kernel_tube"]
@@ -46,10 +47,8 @@ class KernelEdges:
     pad: float  # the error that the solver may have left; the tube is widened by it
 
     def __call__(self, x: Array) -> tuple[Array, Array, Array]:
-        parts = np.array_split(x, 1 + len(x) * len(self.weights) // 2**18)  # to bound the memory
-        f = np.concatenate(
-            [gaussian(p, self.landmarks, self.bandwidth) @ self.weights for p in parts]
-        )
+        kernel = partial(gaussian, others=self.landmarks, bandwidth=self.bandwidth)
+        f = in_chunks(lambda part: kernel(part) @ self.weights, x, len(self.weights))
         return f + self.low - self.pad, f + (self.low + self.high) / 2, f + self.high + self.pad
 
 

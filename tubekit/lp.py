@@ -176,6 +176,9 @@ def _disagreement(margins: Array, pinned: Mask, active: Mask) -> Array:
 
 
 def _typical(margins: Array, tolerance: float) -> float:
+    """Return the median size of the margins that are not zero."""
     sizes = np.sort(np.abs(margins))
     sizes = sizes[sizes > tolerance]
-    return float(sizes[(len(sizes) - 1) // 2]) if len(sizes) else 1e9 * tolerance or 1.0
+    if len(sizes):
+        return float(sizes[(len(sizes) - 1) // 2])
+    return 1e9 * tolerance or 1.0  # an exact fit, whose rounding errors HiGHS should not see

@@ -18,14 +18,12 @@ from numpy.typing import NDArray
 
 from . import _inputs, _wording
 from ._features import BasisLike
-from ._inputs import Array, Data, Indices, Mask, Seed
+from ._inputs import CHUNK, Array, Data, Indices, Mask, Seed, in_chunks
 from ._least_squares import (
-    CHUNK,
     ROUNDING,
     ConfidenceSet,
-    Fit,
+    LeastSquares,
     StarShapedSet,
-    in_chunks,
     least_squares,
 )
 from .ellipsoids import Ellipsoid, Pieces
@@ -214,13 +212,16 @@ class SignRegion(_RankedSums):
         fit, (k, d) = self._fit, thetas.shape
         working = fit.to_working(thetas).T
         sizes = np.abs(np.linalg.inv(fit.features.to_coef)) @ np.abs(thetas.T)
+        most = 1e-7 * np.ptp(self.data.y) + 8 * ROUNDING * np.abs(self.data.y).max()
         sums = np.zeros((self.m, d * k))
         step = max(16, CHUNK // (self.m + d * k))
         for part in (slice(i, i + step) for i in range(0, len(self.data.y), step)):
             matrix = fit.features.evaluate(self.data.x[part])
             residuals = self.data.y[part, None] - matrix @ working
             # A row that lies on the curve must get the sign 0, not that of a rounding error.
-            sides = np.sign(residuals) * (np.abs(residuals) > ROUNDING * np.abs(matrix) @ sizes)
+            # With an offset in x the terms of the curve are huge, but real noise keeps its sign.
+            on_curve = np.minimum(ROUNDING * np.abs(matrix) @ sizes, most)
+            sides = np.sign(residuals) * (np.abs(residuals) > on_curve)
             terms = ((matrix @ fit.from_z)[:, :, None] * sides[:, None]).reshape(len(sides), d * k)
             sums[0] += terms.sum(axis=0)
             sums[1:] += self.signs[:, part].astype(float) @ terms
@@ -321,7 +322,7 @@ def sign_sps(
 
 
 def _region(
-    fit: Fit,
+    fit: LeastSquares,
     rows: Array,
     residuals: Array,
     q: int,

@@ -62,7 +62,9 @@ class TubeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Data, y: Data) -> Self:
         """Fit the tube."""
         same_index(X, y, "X and y")
-        X, y = validate_data(self, X, y, y_numeric=True)
+        name = getattr(y, "name", None) or "y"
+        X, y = validate_data(self, _unmasked(X), _unmasked(y), y_numeric=True)
+        n, y = len(y), {name: y}
         if hasattr(self, "feature_names_in_"):
             X = dict(zip(self.feature_names_in_, X.T, strict=True))
         try:
@@ -78,7 +80,7 @@ class TubeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             self.finite_ = True
         except TooFewRowsError as error:
             warnings.warn(f"{error} Until then, every interval is infinite.", stacklevel=2)
-            self.tube_ = quantile_tube(X, y, C=len(y) + 1, basis=self.basis)
+            self.tube_ = quantile_tube(X, y, C=n + 1, basis=self.basis)
             self.finite_ = False
         return self
 
@@ -96,4 +98,11 @@ class TubeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _rows(self, X: Data) -> Data:
         check_is_fitted(self)
-        return validate_data(self, X, reset=False)
+        return validate_data(self, _unmasked(X), reset=False)
+
+
+def _unmasked(values: Data) -> Data:
+    """Turn masked cells into NaN, which scikit-learn refuses. It would use the hidden values."""
+    return (
+        np.where(values.mask, np.nan, values) if isinstance(values, np.ma.MaskedArray) else values
+    )

@@ -112,18 +112,18 @@ def concentric(
     model: Model, coverages: Sequence[float], confidence: float | None, rng: Seed
 ) -> list[Tube]:
     """Fit one centre for the highest coverage, and shrink the tube to each coverage in turn."""
-    counted, weights = _pilot(model, rng)
-    n = int(np.count_nonzero(counted))
+    others, weights = _pilot(model, rng)
+    n = int(np.count_nonzero(others))
     sizes = [bounds.largest_size(n, coverage, confidence) for coverage in coverages]
     # K is fixed by the request, so columns that the others span need not be paid for.
     spare = min(sizes) - model.range_rows - model.parameters + len(model.span.dropped)
     if spare < 0:
         needed = rows_needed(model, max(coverages), confidence)
         method = f"a tube with {model.parameters} parameters"
-        raise too_few_rows(len(counted), needed, max(coverages), confidence, method)
+        raise too_few_rows(len(others), needed, max(coverages), confidence, method)
     fit = _solve(model, (spare + 0.5) * weights)
     places = [n - size + model.range_rows for size in sizes]
-    scores = np.partition(fit.scores()[counted], places)[places]
+    scores = np.partition(fit.scores()[others], places)[places]
     quoted = confidence or 0.95
     return [
         _cut(fit, "Quantile tube", min(score, 1.0), weights, Guarantee(n, size, confidence=quoted))
@@ -149,14 +149,14 @@ def too_few_rows(
 
 
 def _by_price(model: Model, C: float, rng: Seed, title: str) -> Tube:
-    counted, weights = _pilot(model, rng)
-    if not counted.any():
-        raise ValueError(f"A learned width needs at least 9 rows, got {len(counted)}.")
+    others, weights = _pilot(model, rng)
+    if not others.any():
+        raise ValueError(f"A learned width needs at least 9 rows, got {len(others)}.")
     size = math.ceil(C) - 1 + model.parameters + model.range_rows
     # Every C up to 1 gives the support tube, and ½ gives it without a tie to settle.
     price = 0.5 if C <= 1 else C
     fit = _solve(model, price * weights)
-    tube = _cut(fit, title, 1.0, weights, Guarantee(int(np.count_nonzero(counted)), size))
+    tube = _cut(fit, title, 1.0, weights, Guarantee(int(np.count_nonzero(others)), size))
     return replace(tube, objective=tube.objective * (C / price), duals=tube.duals * (C / price))
 
 
@@ -191,9 +191,9 @@ def _pilot(model: Model, rng: Seed) -> tuple[Mask, Array]:
     every row would let rows inside the tube move it, which the proof forbids.
     """
     n = len(model.y)
-    counted = np.ones(n, bool)
+    others = np.ones(n, bool)
     if not model.width.splines:
-        return counted, np.ones(1)
-    counted[np.random.default_rng(rng).choice(n, _pilot_size(model, n), replace=False)] = False
-    weights = 0.5 + model.psi[~counted].sum(axis=0)
-    return counted, weights / weights.sum()
+        return others, np.ones(1)
+    others[np.random.default_rng(rng).choice(n, _pilot_size(model, n), replace=False)] = False
+    weights = 0.5 + model.psi[~others].sum(axis=0)
+    return others, weights / weights.sum()

@@ -47,3 +47,16 @@ def test_only_a_long_study_shows_progress(capsys, monkeypatch):
     monkeypatch.setattr(studies, "QUIET_SECONDS", 0)
     run()
     assert "/20" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("method", "world", "message"),
+    [
+        (partial(tk.multi_quantile_tube, C=[3, 1]), tk.simulate.line(), r"such as fan\[0\]"),
+        (partial(tk.sps, basis=tk.basis.polynomial(0)), tk.simulate.line(), "theta must have 1"),
+        (tk.support_tube, tk.simulate.line, "must have a sample method"),
+    ],
+)
+def test_mistakes(method, world, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        tk.simulate.study(method, world, n=30, runs=3)

@@ -10,8 +10,8 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
-from tubekit._inputs import Array, Data, Sample
-from tubekit._least_squares import ConfidenceSet, StarShapedSet, in_chunks
+from tubekit._inputs import Array, Data, Sample, in_chunks
+from tubekit._least_squares import ConfidenceSet, StarShapedSet
 from tubekit._wording import percent
 from tubekit.ellipsoids import Ellipsoid
 from tubekit.plotting import style

@@ -111,6 +111,8 @@ def study(
 
     n, runs = _inputs.whole(n, "n", 1), _inputs.whole(runs, "runs", 1, MAX_RUNS)
     confidence = _inputs.probability(confidence, "confidence")
+    if not hasattr(world, "sample"):
+        raise TypeError(f"world must have a sample method, as tk.simulate.line() has; got {world}.")
     seed = int(np.random.default_rng(rng).integers(2**63))
     batch = max(10, runs // 100)
     batches = [range(first, min(first + batch, runs)) for first in range(0, runs, batch)]
@@ -145,7 +147,12 @@ def _judge(result: Any, world: Any, confidence: float) -> tuple[bool, float, flo
         return risk <= bound, risk, bound
     if hasattr(result, "nats"):
         return result.nats <= _truth(world, "information"), math.nan, math.nan
-    return bool(np.all(result.contains(_truth(world, "theta")))), math.nan, math.nan
+    if not hasattr(result, "contains"):
+        raise TypeError(
+            "method must return one tube, hull, region or certificate, such as fan[0]; "
+            f"got a {type(result).__name__}."
+        )
+    return bool(np.all(result.contains([_truth(world, "theta")]))), math.nan, math.nan
 
 
 def _truth(world: Any, name: str) -> Any:
