@@ -13,9 +13,9 @@ def ratio(cloud):
     return many / few
 
 
-def untuned(x, y, bandwidths):
+def untuned(x, y, bandwidths, confidence=0.95):
     tubes = [tk.kernel_tube(x, y, C=4.5, bandwidth=each, radius=2) for each in bandwidths]
-    return min(tubes, key=lambda tube: tube.half_width).risk_bound()
+    return min(tubes, key=lambda tube: tube.half_width).risk_bound(confidence)
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,7 @@ def untuned(x, y, bandwidths):
             "delta / n",
         ),
         ("tuned_bound", untuned, "Share delta"),
+        ("tuned_bound", lambda x, y, b: untuned(x, y, b, 0.05 / len(b)), "takes a confidence"),
     ],
 )
 def test_a_plausible_slip_gets_its_own_advice(name, wrong, advice):

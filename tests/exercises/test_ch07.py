@@ -11,6 +11,7 @@ from tubekit import exercises
         ("is_accepted", lambda sizes, q: sizes[0] < sizes.max(), "at least q others"),
         ("rank_with_ties", lambda sizes, order: np.sum(sizes < sizes[0]), "start at 1"),
         ("rank_with_ties", lambda sizes, order: np.sum(sizes <= sizes[0]), "above every tie"),
+        ("rank_with_ties", lambda sizes, order: 1 + np.sum(sizes < sizes[0]), "below every tie"),
         ("block_signs", lambda labels, rng: rng.choice([-1, 1], len(labels)), "different signs"),
         ("block_signs", lambda labels, rng: (-1) ** labels, "its own fair coin"),
         ("block_signs", lambda labels, rng: rng.integers(2, size=9)[labels], "each -1 or 1"),

@@ -98,6 +98,7 @@ def check_tuned_bound(answer: Answer) -> str:
                 "Share delta among the candidates.": thinnest.risk_bound(),
                 "That is the least of the bounds. We want that of the thinnest tube.": least,
                 "Divide delta, not the confidence.": thinnest.risk_bound(0.95 / len(tubes)),
+                "risk_bound takes a confidence: 1 minus the share.": thinnest.risk_bound(delta),
             },
         )
     return "A short list of candidates costs little. It is roughness that is dear."

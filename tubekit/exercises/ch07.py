@@ -51,9 +51,9 @@ def check_rank_with_ties(answer: Answer) -> str:
             rank,
             hint="Count the smaller sizes, and then the equal sizes whose order is smaller.",
             mistakes={
-                "Ranks start at 1. Check too that ties are counted.": rank - 1,
                 "That puts sizes[0] below every tie. Let the order decide.": 1 + below,
                 "That puts sizes[0] above every tie. Let the order decide.": below + tied.sum(),
+                "Ranks start at 1.": rank - 1,
             },
         )
     return "Now the m sums always take m different ranks, which is all that the proof needs."

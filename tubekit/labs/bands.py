@@ -23,7 +23,7 @@ def band_from_region() -> Lab:
     lab = Lab("A 90% set of coefficients and its band", 2)
     plane, curve = lab.axes
     plane.set(xlim=(0, 1.9), ylim=(0.7, 3.5), xlabel="intercept", ylabel="slope")
-    curve.set(xlim=(-2, 2), ylim=(-5.5, 7.5), xlabel="x", ylabel="y")
+    curve.set(xlim=(-2.15, 2.15), ylim=(-5.5, 7.5), xlabel="x", ylabel="y")
     x, y = even_design().sample(25, rng=0)
     style.scatter(x, y, curve)
     region, grid = sps(x, y, confidence=0.9, rng=0), np.linspace(-2, 2, 81)

@@ -32,11 +32,11 @@ def far_outliers() -> Lab:
         xlim=(0, runs + 1), ylim=(floor - 0.1, 2.1), xlabel="sample", ylabel="information (nats)"
     )
     ax.axhline(0, color=style.TRUTH, label="true information")
-    digits = lab.slider("outliers reach 10 to the power", range(0, 101, 5), 5)
+    length = lab.slider("range", [float(10**power) for power in range(0, 101, 5)], 1e5)
     size = lab.slider("n", [50, 100, 150, 200, 300, 500], 200)
 
     def draw() -> Iterator[str]:
-        pair, rng = simulate.outlier_pair(length=10.0**digits.value), np.random.default_rng(0)
+        pair, rng = simulate.outlier_pair(length=length.value), np.random.default_rng(0)
         claims = np.empty(0)
         while len(claims) < runs:
             for _ in range(batch):
@@ -78,10 +78,10 @@ def information_bounds() -> Lab:
     right.set(xlim=(-0.5, 2.5), ylim=(-0.1, 3.2), ylabel="information (nats)")
     right.set_xticks(range(3), ["Theorem 3\nas printed", "repaired", "certificate"])
     runs = 40
-    kind = lab.dropdown("pair", ["band", "Gaussian", "folded band"])
-    nats = lab.slider("true information", np.arange(1, 13) / 4, 2)
+    kind = lab.dropdown("pair", ["ribbon", "Gaussian", "folded ribbon"])
+    nats = lab.slider("information", np.arange(1, 13) / 4, 2)
     size = lab.slider("n", [200, 300, 500, 1000, 2000], 500)
-    coverage = lab.slider("certificate's coverage", [0.5, 0.7, 0.8, 0.9, 0.95, 0.97], 0.9)
+    coverage = lab.slider("coverage", [0.5, 0.7, 0.8, 0.9, 0.95, 0.97], 0.9)
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, runs)
 
     def draw() -> Iterator[str]:
@@ -104,7 +104,7 @@ def information_bounds() -> Lab:
             printed, repaired, certified = np.median(columns, axis=1)
             middle = f"repaired {repaired:.2f}" if bounded else "no repair (y has no limits)"
             yield (
-                f"Medians of {run} samples, in nats: Theorem 3 {printed:.2f}, {middle}, "
+                f"Medians of {run} samples, in nats: printed {printed:.2f}, {middle}, "
                 f"certificate {certified:.2f}. The truth is {pair.information:.2f}."
             )
 
@@ -116,7 +116,7 @@ def _pair(kind: str, nats: float) -> Pair:
     if kind == "Gaussian":
         return simulate.gaussian_pair(math.sqrt(1 - math.exp(-2 * nats)))
     noise = brentq(lambda noise: simulate.uniform_pair(noise).information - nats, 1e-3, 10)
-    return simulate.uniform_pair(noise, folded=kind == "folded band")
+    return simulate.uniform_pair(noise, folded=kind == "folded ribbon")
 
 
 def _printed(n: int, t: float, pair: Pair) -> float:

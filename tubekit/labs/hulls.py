@@ -29,6 +29,7 @@ def hull_risk() -> Lab:
     right.set(xlabel="share of the rows that are vertices, k/n", ylabel="true risk")
     for axis in (right.xaxis, right.yaxis):
         axis.set_major_formatter("{x:g}")
+    right.plot([0.004, 1], [0.004, 1], color=style.INSIDE, linewidth=0.8, label="risk = k/n")
     # Each cloud comes with the size to which its picture is scaled.
     shapes = {
         "Gaussian": (simulate.gaussian_cloud(), 3.5),
@@ -51,7 +52,7 @@ def hull_risk() -> Lab:
             draw_outline(left, vertices)
             style.scatter(points[:, 0], points[:, 1], left, markersize=2.5)
             style.scatter(vertices[:, 0], vertices[:, 1], left, kind="on the edge", markersize=4)
-            right.plot(k / n, risks, ".", color=style.SIMULATED, label="one sample's hull")
+            right.plot(k / n, risks, ".", color=style.SIMULATED, label="one sample")
             right.plot([0.004, 1.3], [printed] * 2, "--", color=style.PRINTED, label="Theorem 2")
             right.plot(k[order] / n, limits[order], "_-", color=style.VALID, label="bound from k")
             yield (
@@ -65,9 +66,9 @@ def hull_risk() -> Lab:
 
 def kernel_settings() -> Lab:
     """Change a kernel tube's bandwidth and radius, and watch its count k and its true risk."""
-    lab = Lab("A kernel tube round 40 points of a wave")
+    lab = Lab("A kernel tube round 40 points of a wave", height=3.2)
     (ax,) = lab.axes
-    ax.set(xlim=(0, 1), ylim=(-2.5, 2.5), xlabel="x", ylabel="y")
+    ax.set(xlim=(0, 1), ylim=(-2.2, 2.2), xlabel="x", ylabel="y")
     world, grid, seeds = simulate.wave(), np.linspace(0, 1, 100), itertools.count()
     ax.plot(grid, world.truth(grid), ":", color=style.TRUTH, label="true curve")
     rows = list(world.sample(40, next(seeds)))
@@ -76,7 +77,7 @@ def kernel_settings() -> Lab:
         rows[:] = world.sample(40, next(seeds))
 
     bandwidth = lab.slider("bandwidth", [0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1], 0.2)
-    radius = lab.slider("radius", [0.1, 0.3, 0.5, 1, 1.5, 2, 3, 5, 10], 1.5)
+    radius = lab.slider("radius", [0.1, 0.3, 0.5, 1, 1.5, 2, 3, 5, 10], 3)
     lab.button("New sample", resample)
 
     def draw() -> str:

@@ -25,6 +25,7 @@ def ranked_sums() -> Lab:
     ranks.set(
         xlim=(0, M + 1), ylim=(0, 1.05), xlabel="rank", ylabel="size, as a share of the largest"
     )
+    rows.xaxis.set_major_formatter("{x:g}")
     ranks.set_xticks([1, 5, 10, 15, 20])
     rows.axhline(0, color=style.INSIDE, linewidth=0.8)
     draw_truth(plane, ([], []))  # the legend keeps its entry while the truth is hidden
