@@ -14,6 +14,10 @@ def chance_of_holding(n, D):
     return stats.beta.cdf(tk.textbook.order_statistics_bound(n, D), D, n - D + 1)
 
 
+def chance_off_by_one(n, D):
+    return stats.binom.cdf(D, n, tk.textbook.order_statistics_bound(n, D))
+
+
 def last_that_fails(D, margin):
     return max(n for n in range(D + 1, 2000) if tk.textbook.deviation_bound(n, D, 0) > margin)
 
@@ -23,6 +27,7 @@ WRONG = [
     (ch04.check_wilks_rank, lambda n, epsilon, delta: int(epsilon * (n + 1)), "on average"),
     (ch04.check_price_for, lambda K, d: K - d + 0.5, "D = d + 1"),
     (ch04.check_corollary_failure, chance_of_holding, "bound holds"),
+    (ch04.check_corollary_failure, chance_off_by_one, "cdf at D - 1"),
     (ch04.check_rows_for_proposition, last_that_fails, "last n that fails"),
 ]
 

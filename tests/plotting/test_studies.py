@@ -12,6 +12,9 @@ def test_every_run_is_in_the_histogram_and_failures_are_apart():
     assert (held, every) == (study.kept.sum(), 100)
     assert held < 100
     assert ax.lines[0].get_xdata()[0] == tk.bounds.scenario(30, 3, 0.7)
+    failed = ax.patches[1].get_data()
+    first = np.flatnonzero(failed.values > failed.baseline)[0]
+    assert np.isclose(failed.edges[first], study.bounds[0])
 
 
 def test_bounds_that_vary_get_a_histogram_of_their_own():

@@ -36,15 +36,14 @@ def check_food_range(answer: Answer) -> str:
     usual = quantile_tube(engel.income, engel.food, coverage=0.9)
     for income, coverage in [(800, 0.9), (1500, 0.5), (600, 0.95)]:
         tube = quantile_tube(engel.income, engel.food, coverage=coverage)
+        ends = tube.interval(income)
         expect(
             answer,
             (income, coverage),
-            np.ravel(tube.interval(income)),
+            np.ravel(ends),
             hint="Fit tk.quantile_tube to all of engel, then ask the result for its interval.",
             mistakes={
-                "Each end is an array of one number. Return low[0], high[0].": tube.interval(
-                    income
-                ),
+                "Each end is an array of one number. Return low[0], high[0].": ends,
                 "Fit a new tube with the coverage given.": np.ravel(usual.interval(income)),
             },
         )

@@ -74,9 +74,13 @@ def check_misses(answer: Answer) -> str:
             hint="For each i, fit to np.delete(x, i) and np.delete(y, i), then test point i.",
             mistakes={
                 "That counts the points held. Count those missed.": held,
+                "contains returns an array, even for one point. Take its entry [0].": [count],
                 "Return the count, not the share.": count / len(rows),
                 "A tube holds its own points. Leave point i out of the fit.": 0,
                 "It is not always 3: these data hold a point twice. Refit and count.": 3,
+                "A point on the edge is not missed if it has a twin. Refit and count.": (
+                    support_tube(x[rows], y[rows]).on_edge.sum()
+                ),
             },
         )
     return "The count never exceeds 3, and repeated points make it smaller."
@@ -98,8 +102,8 @@ def check_average_risk(answer: Answer) -> str:
             (world, n, degree),
             mean,
             atol=0.045,
-            hint="Draw a new sample for each of 200 tubes, fit with the basis of that degree, "
-            "and average world.risk(tube).",
+            hint="Average world.risk(tube) over 200 tubes with the basis of that degree.\n"
+            "Give each a new sample: pass world.sample one generator, and not one seed each time.",
             mistakes={"That is the coverage. The risk is the share outside.": 1 - mean, **mistakes},
         )
     return "Each parameter costs 1/(n + 1) of risk, and less when there are ties."

@@ -26,6 +26,7 @@ def check_cheapest_width(answer: Answer) -> str:
             "their number, t is 0.",
             mistakes={
                 "That leaves one point too many outside. Python counts from 0.": sizes[rank],
+                "You can afford to leave one more point outside.": sizes[max(rank - 2, 0)],
                 "Sort by size: take absolute values first.": np.sort(residuals)[-min(rank, 5)],
             },
         )
@@ -87,4 +88,4 @@ def check_most_outside(answer: Answer) -> str:
                 "That is the count for one side.": math.floor(C / 2),
             },
         )
-    return "With an intercept, points are let out in pairs, and any C below 2 lets out none."
+    return "With an intercept the limit rises in twos, and any C below 2 lets out none."

@@ -79,8 +79,7 @@ def check_level_offsets(answer: Answer) -> str:
             hint="At most C residuals lie above the upper edge, and at least C on or above it.",
             mistakes={
                 "An offset cannot be negative.": unclipped,
-                "Both offsets are distances, so the lower one is positive too.": unclipped
-                * [-1, 1],
+                "Both offsets are distances, so the lower is positive too.": unclipped * [-1, 1],
                 "Return the offset below first.": unclipped.clip(0)[::-1],
                 "C counts on each side, not in all.": [np.sort(np.abs(residuals))[-1 - out]] * 2,
             },

@@ -72,6 +72,7 @@ def check_corollary_failure(answer: Answer) -> str:
                 "That is the chance that the bound holds.": 1 - chance,
                 "That is the bound itself. How often is it exceeded?": claimed,
                 "The second parameter is n - D + 1.": special.betaincc(D, n - D, claimed),
+                '"Fewer than D" is the binomial cdf at D - 1.': special.bdtr(D, n, claimed),
             },
             rtol=1e-4,
         )

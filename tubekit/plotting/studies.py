@@ -19,12 +19,17 @@ def _plot_study(result: Study, ax: Axes | None = None) -> Axes:
         return plot_rates({f"n = {result.n:,}": result}, ax)
     ax, risks, stated = style.axes(ax), result.risks, result.bounds
     edges = np.histogram_bin_edges(np.concatenate([[0], risks, stated]), BINS)
+    one_bound = np.ptp(stated) == 0
+    if one_bound:
+        # Slide the bins until one ends at the bound, so that no failure is drawn to its left.
+        step = edges[1] - edges[0]
+        edges = (np.append(edges, edges[-1] + step) - (-stated[0] % step)).clip(0)
     held, every = np.histogram(risks[result.kept], edges)[0], np.histogram(risks, edges)[0]
     ax.stairs(held, edges, fill=True, color=style.SIMULATED, label=f"bound held: {result.rate}")
     ax.stairs(
         every, edges, baseline=held, fill=True, color=style.OUTSIDE, lw=0, label="bound failed"
     )
-    if np.ptp(stated) == 0:
+    if one_bound:
         ax.axvline(stated[0], color=style.VALID, label=f"stated bound, {stated[0]:.3g}")
     else:
         counts = np.histogram(stated, edges)[0]
