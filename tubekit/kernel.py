@@ -177,11 +177,13 @@ def _solve(factor: Array, excess: Array, C: float, radius: float) -> tuple[Array
     """Return w, and the multipliers α⁺ and α⁻. `excess` is how far y lies beyond two flat edges."""
     import cvxpy as cp
 
-    w, f, moves = cp.Variable(factor.shape[1]), cp.Variable(len(factor)), cp.Variable(2)
-    slack = cp.Variable(excess.shape, nonneg=True)
-    edges = [slack[0] >= excess[0] - f - moves[0], slack[1] >= excess[1] + f - moves[1]]
-    cost = C * cp.sum(moves) / 2 + cp.sum(slack) + C * TIE_BREAK * cp.sum_squares(w) / (2 * radius)
-    problem = cp.Problem(cp.Minimize(cost), [*edges, f == factor @ w, cp.norm(w) <= radius])
+    w, f = cp.Variable(factor.shape[1]), cp.Variable(len(factor))
+    up, down = cp.Variable(), cp.Variable()  # how far each edge moves outwards
+    over, under = cp.Variable(len(factor), nonneg=True), cp.Variable(len(factor), nonneg=True)
+    edges = [over + up + f >= excess[0], under + down - f >= excess[1]]
+    cost = C / 2 * (up + down) + cp.sum(over + under)
+    cost += C * TIE_BREAK / (2 * radius) * cp.sum_squares(w)
+    problem = cp.Problem(cp.Minimize(cost), [*edges, f == factor @ w, cp.SOC(radius, w)])
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # "may be inaccurate"
         problem.solve(cp.CLARABEL, **SOLVER)
     shrink = radius / max(radius, float(np.linalg.norm(w.value)))

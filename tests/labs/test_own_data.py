@@ -164,3 +164,7 @@ def test_too_little_gets_a_reason(table, use):
 def test_a_file_name_is_sent_to_pandas():
     with pytest.raises(TypeError, match="read_csv"):
         tk.labs.explore("budgets.csv")
+
+
+def test_it_does_not_open_on_saved_row_numbers(use):
+    assert "food given income" in use(tk.labs.explore(read(ENGEL.to_csv()))).readout

@@ -80,3 +80,14 @@ def test_new_points_are_split_by_the_tube():
 def test_the_histogram_of_risks_loses_none():
     ax = tk.plotting.risk_spread([0, 0.1, 0.9], bound=0.1)
     assert sum(bar.get_height() for bar in ax.patches) == 3
+
+
+def test_a_tube_that_is_finite_only_at_the_levels_of_x_is_drawn_through_them():
+    month = np.arange(120) % 12
+    tube = tk.support_tube(month, np.sin(np.arange(120)), basis=tk.basis.fourier(6, 12))
+    assert tube.interval(0.5).low == -np.inf
+    np.testing.assert_allclose(lines(tk.plot(tube))["tube"][:, 1], tube.interval(month[:12]).low)
+
+
+def test_a_constant_y_gets_an_ordinary_axis():
+    assert tk.plot(tk.support_tube(range(9), [5] * 9)).get_ylim() == (4.5, 5.5)

@@ -141,7 +141,11 @@ class Lab(ipywidgets.VBox):  # type: ignore[misc]
         options = [(f"{number:g}", number) for number in np.array(list(values)).tolist()]
         text, start = min(options, key=lambda option: abs(option[1] - value))
         slider = ipywidgets.SelectionSlider(
-            description=label, options=options, value=start, label=text
+            description=label,
+            options=options,
+            value=start,
+            label=text,
+            layout={"width": f"calc(230px + {len(label)}ch)"},  # or a long label eats the track
         )
         return self.control(slider, action)
 

@@ -69,7 +69,7 @@ def kernel_settings() -> Lab:
     lab = Lab("A kernel tube round 40 points of a wave", height=3.2)
     (ax,) = lab.axes
     ax.set(xlim=(0, 1), ylim=(-2.2, 2.2), xlabel="x", ylabel="y")
-    world, grid, seeds = simulate.wave(), np.linspace(0, 1, 100), itertools.count()
+    world, grid, seeds = simulate.wave(), np.linspace(0, 1, 200), itertools.count()
     ax.plot(grid, world.truth(grid), ":", color=style.TRUTH, label="true curve")
     rows = list(world.sample(40, next(seeds)))
 
@@ -83,7 +83,7 @@ def kernel_settings() -> Lab:
     def draw() -> str:
         x, y = rows
         tube = kernel_tube(x, y, C=2.5, bandwidth=bandwidth.value, radius=radius.value)
-        draw_tube(ax, tube, (0, 1))
+        draw_tube(ax, tube, grid)
         draw_rows(ax, x, y, tube.outside, tube.on_edge)
         k = tube.guarantee.size
         return (

@@ -64,6 +64,8 @@ def explore(table: pd.DataFrame | None = None) -> Lab:
     # Columns go by position, since their names may repeat.
     names = pd.Index([short_name(name) for name in rows.columns])
     repeated, usable = names.duplicated(keep=False), usable_columns(rows)
+    # Row numbers that to_csv wrote come back as a column without a name. Do not open on that.
+    usable = usable[1:] if len(usable) > 2 and names[usable[0]] == "Unnamed: 0" else usable
     menu = [
         (f"{name} (column {j + 1})" if repeated[j] else name, j) for j, name in enumerate(names)
     ]

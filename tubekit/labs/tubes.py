@@ -117,7 +117,7 @@ def penguins(ax: Axes, count: int = 29) -> tuple[Array, Array]:
 
 def draw_fit(ax: Axes, tube: Tube) -> None:
     """Draw a tube right across the Axes, with its rows."""
-    draw_tube(ax, tube, ax.get_xlim())
+    draw_tube(ax, tube, np.array(ax.get_xlim()))
     draw_rows(ax, tube.data.x[:, 0], tube.data.y, tube.outside, tube.on_edge)
 
 

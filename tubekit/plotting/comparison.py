@@ -29,7 +29,7 @@ def three_methods(tube: Tube, conformal: Tube, region: Region, ax: Axes | None =
     data = tube.data
     if data.x.shape[1] != 1:
         raise ValueError(f"x must be one column to draw along, but has {data.x.shape[1]}.")
-    ax, grid = style.axes(ax), np.linspace(data.x.min(), data.x.max(), 300)
+    ax, grid = style.axes(ax), data.grid(300)
     for result, name, color, dashes in (
         (tube, "tube", style.TUBE, "-"),
         (conformal, "split conformal", style.RIVAL, "--"),

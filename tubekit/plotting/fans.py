@@ -24,7 +24,7 @@ def _plot_fan(result: Fan, ax: Axes | None = None) -> Axes:
     ax, widest = style.axes(ax), result[-1]
     data = widest.data
     if data.x.shape[1] == 1 and np.ptp(data.x) > 0:
-        rows = np.linspace(data.x.min(), data.x.max(), 300)
+        rows = data.grid(300)
         along, positions, name = rows, data.x[:, 0], data.names[0]
     else:
         # Without one x to draw along, the centre takes its place, and the edges become diagonal.

@@ -1,5 +1,6 @@
 """A tube with its data, and the parts of that picture that labs and other plots reuse."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -64,12 +65,11 @@ def risk_spread(
     return style.legend(style.label(ax, "risk", "samples", title))
 
 
-def draw_tube(ax: Axes, tube: Tube, span: tuple[float, float] | None = None) -> None:
-    """Draw the edges and the centre of a tube in one x, over `span` or else the data's range."""
-    left, right = span or (tube.data.x.min(), tube.data.x.max())
-    x = np.linspace(left, right, 300)
-    draw_band(ax, x, *tube.interval(x))
-    ax.plot(x, tube.center(x), **_CENTER)
+def draw_tube(ax: Axes, tube: Tube, x: Array) -> None:
+    """Draw the edges and the centre of a tube in one x, through the given values."""
+    low, center, high = tube.edges(x[:, None])
+    draw_band(ax, x, low, high)
+    ax.plot(x, center, **_CENTER)
 
 
 def draw_band(
@@ -102,7 +102,9 @@ def keep_to_data(ax: Axes, y: Array) -> None:
     """Crop a curve that swings far from the data, as a rich basis can in a gap."""
     bottom, top = ax.get_ylim()
     reach = np.ptp(y)
-    if ax.get_autoscaley_on() and top - bottom > 3 * reach > 0:
+    if ax.get_autoscaley_on() and not reach:  # or the axis would magnify rounding errors
+        ax.set_ylim(y[0] + (abs(y[0]) or 1) * np.array([-0.1, 0.1]))
+    elif ax.get_autoscaley_on() and top - bottom > 3 * reach:
         ax.set_ylim(max(bottom, y.min() - reach / 2), min(top, y.max() + reach / 2))
 
 
@@ -110,8 +112,8 @@ def _draw_over_rows(ax: Axes, tube: Tube, rows: Array) -> Array:
     """Draw and label the tube where the rows are, and return their horizontal positions."""
     data = tube.data
     if rows.shape[1] == 1 and np.ptp(data.x) > 0:
-        both = np.append(data.x, rows)
-        draw_tube(ax, tube, (both.min(), both.max()))
+        both = data if rows is data.x else replace(data, x=np.vstack([data.x, rows]))
+        draw_tube(ax, tube, both.grid(300))
         style.label(ax, data.names[0], data.y_name)
         return rows[:, 0]
 
