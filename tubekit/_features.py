@@ -74,9 +74,8 @@ def lay(basis: BasisLike, data: Sample) -> Features:
         origin = _middle(data.x)
         if len(basis.term_names) > 1:  # keep high powers within floating point's range
             unit = 2.0 ** np.frexp(np.abs(data.x - origin).max(axis=0))[1]
-        for block, a, b in zip(blocks.tolist(), origin.tolist(), unit.tolist(), strict=True):
-            columns = np.array([0, *block])
-            to_coef[columns[:, None], columns] = _expansion(a, b, len(block))
+        places = np.column_stack([np.zeros(len(blocks), int), blocks])  # the intercept, then powers
+        to_coef[places[:, :, None], places[:, None]] = _expansions(origin, unit, blocks.shape[1])
         blocks = blocks[:, ::-1]  # highest power first, so that the origin has no say in a tie
     elif basis.kind == "exponential":
         origin = np.clip(0, data.x.min(axis=0), data.x.max(axis=0))
@@ -93,7 +92,8 @@ def span(matrix: Array) -> Span:
     n, d = matrix.shape
     sizes, some = largest(matrix), matrix[:: 1 + n // (200 * d)]
     # Some of the rows settle the matter, if they have full rank and miss no far-out row.
-    for rows in (some, matrix) if np.all(sizes <= 10 * largest(some)) else (matrix,):
+    typical = len(some) < n and np.all(sizes <= 10 * largest(some))
+    for rows in (some, matrix) if typical else (matrix,):
         factor = _triangle(rows)
         lengths = np.hypot.reduce(factor, axis=0)
         kept, triangle = np.arange(d), factor
@@ -176,13 +176,15 @@ def _shifted(evaluate: Callable[[Array], Array], to_coef: Array, x: Array) -> Ar
     return (to_coef.T @ evaluate(x).T).T
 
 
-def _expansion(origin: float, unit: float, degree: int) -> Array:
-    """Return, in column k, the coefficients of ((x − origin) / unit)^k in powers of x."""
-    table = np.eye(degree + 1)
-    for k in range(degree):
-        table[:, k + 1] = -origin / unit * table[:, k]
-        table[1:, k + 1] += table[:-1, k] / unit
-    return table
+def _expansions(origin: Array, unit: Array, degree: int) -> Array:
+    """Return a table for each column of x: its column k writes u^k in powers of x."""
+    tables = np.zeros((len(origin), degree + 1, degree + 1))
+    tables[:, 0, 0] = 1
+    for k in range(degree):  # multiply by u = (x − origin) / unit
+        last = tables[:, :, k] / unit[:, None]
+        tables[:, :, k + 1] = -origin[:, None] * last
+        tables[:, 1:, k + 1] += last[:, :-1]
+    return tables
 
 
 def _middle(x: Array) -> Array:

@@ -162,12 +162,15 @@ def _guess(program: Program, whitener: Array, sizes: Array) -> Array:
         limit = 3 * np.sort(np.abs(residuals))[-n // 10]
         z += inverse @ (residuals.clip(-limit, limit) @ white)
         residuals = program.y - white @ z
+    # A width feature gets the mean size of the residuals under it.
+    psi = program.widths
+    shape = (np.minimum(np.abs(residuals), limit) @ psi + (limit or 1)) / (psi.sum(axis=0) + 1)
     # The edges that share a block also share its price, which counts the rows beyond them.
-    ordered, v = np.sort(residuals), np.zeros(program.cost.shape)
+    ordered, v = np.sort(residuals / (psi @ shape)), np.zeros(program.cost.shape)
     share = len(program.cost) / len(program.signs)
     for sign, block in zip(program.signs, program.blocks, strict=True):
         beyond = min(int(share * program.cost[block].sum()), n - 1)
-        v[block] += share * max(0, ordered[-1 - beyond] if sign > 0 else -ordered[beyond])
+        v[block] += share * shape * max(0, ordered[-1 - beyond] if sign > 0 else -ordered[beyond])
     return np.concatenate([whitener[:d, :d] @ z, v.ravel()])
 
 

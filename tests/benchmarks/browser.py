@@ -71,12 +71,18 @@ def input_to_pixels():
     if not jupyterlab.find_chromium():
         print("Left out: there is no Chromium on PATH.")
         return
+    header("screen", *(f"{name}, ms" for name in NOTEBOOKS), "speed-up", "after a fast drag, ms")
+    compare("ordinary", density=1)
+    compare("double density", density=2)
+
+
+def compare(screen, density):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     lags = []
     with (
         tempfile.TemporaryDirectory() as folder,
         jupyterlab.serve(folder) as address,
-        jupyterlab.chromium_page() as page,
+        jupyterlab.chromium_page(density) as page,
     ):
         for number, source in enumerate(NOTEBOOKS.values()):
             cells = [nbformat.v4.new_code_cell(source)]
@@ -88,5 +94,4 @@ def input_to_pixels():
             lags.append(slider_lag(page))
             if not number:
                 backlog = drag_lag(page)
-    header(*(f"{name}, ms" for name in NOTEBOOKS), "speed-up", "after a fast drag, ms")
-    row(*map(figure, lags), times(lags[1] / lags[0]), figure(backlog))
+    row(screen, *map(figure, lags), times(lags[1] / lags[0]), figure(backlog))

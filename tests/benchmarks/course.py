@@ -33,6 +33,7 @@ def chapters():
         notebook = nbformat.read(path, 4)
         notebook.cells.append(nbformat.v4.new_code_cell(PEAK if sys.platform == "linux" else ""))
         start = time.perf_counter()
-        NotebookClient(notebook, resources={"metadata": {"path": NOTEBOOKS}}).execute()
+        client = NotebookClient(notebook, resources={"metadata": {"path": NOTEBOOKS}})
+        client.execute(stderr=subprocess.DEVNULL)
         seconds, outputs = time.perf_counter() - start, notebook.cells[-1].outputs
         row(path.stem, figure(seconds), figure(int(outputs[0].text) / 1000) if outputs else "–")

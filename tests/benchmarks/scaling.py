@@ -44,7 +44,7 @@ def calls(n):
     cubic, cloud = tk.basis.polynomial(3), np.random.default_rng(n).standard_t(3, (n, 3))
     tube, shape = tk.quantile_tube(x, y, coverage=0.9, basis=cubic), tk.hull(cloud)
     region, signs = tk.sps(x, y, basis=cubic, rng=0), tk.sign_sps(x, y, basis=cubic, rng=0)
-    thetas, fresh = np.tile(region.estimate, (n, 1)), (x[::-1], y[::-1])
+    thetas, fresh = np.tile(region.estimate, (n, 1)), (x, y + 0.01)
     pair = tk.simulate.uniform_pair(0.05)
     bounded = tk.support_tube(*pair.sample(n, rng=0))
     return {

@@ -81,12 +81,14 @@ def _address(server, runtime, log):
 
 
 @contextmanager
-def chromium_page():
+def chromium_page(density=1):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=find_chromium(), args=["--disable-gpu", "--disable-quic"]
         )
-        page = browser.new_page(viewport={"width": 1300, "height": 1000})
+        page = browser.new_page(
+            viewport={"width": 1300, "height": 1000}, device_scale_factor=density
+        )
         page.set_default_timeout(PATIENCE * 1000)
         yield page
         browser.close()

@@ -142,3 +142,11 @@ def test_display_gives_a_widget_a_still_and_a_caption_that_keeps_text_as_text(mo
     assert Image.open(io.BytesIO(base64.b64decode(still["image/png"]))).format == "PNG"
     assert r"&lt;b&gt;$\nope$_" in caption["text/html"]
     assert "top: 1" in caption["text/html"]
+
+
+def test_an_ordinary_screen_gets_single_density(use):
+    reader = use(dots())
+    full = width(reader.lab)
+    reader.send("shown", stamp=time.monotonic(), screen=1)
+    reader.send("move", index=0, place=(0.5, 0.5))
+    assert width(reader.lab) == full / 2

@@ -155,7 +155,9 @@ function render({ model, el }) {
   function showFrame() {
     const stamp = model.get("stamp");
     URL.revokeObjectURL(picture.src);
-    picture.onload = () => model.send({ kind: "shown", stamp });
+    // Answer once the frame is painted, since any message makes JupyterLab redraw its status.
+    const shown = () => model.send({ kind: "shown", stamp, screen: devicePixelRatio });
+    picture.onload = () => requestAnimationFrame(() => setTimeout(shown));
     picture.src = URL.createObjectURL(new Blob([model.get("frame")], { type: "image/jpeg" }));
     picture.alt = `${model.get("title")}. ${model.get("readout")}`;
     readout.textContent = model.get("readout");

@@ -132,7 +132,7 @@ class Lab(ipywidgets.VBox):  # type: ignore[misc]
         self.draggable: list[Points] = []
         self._batches: Iterator[str] = iter(())
         self._delays: deque[float] = deque(maxlen=5)
-        self._updating = False
+        self._slow = self._updating = False
 
     def slider(
         self, label: str, values: Iterable[Any], value: Any, action: Action | None = None
@@ -196,7 +196,7 @@ class Lab(ipywidgets.VBox):  # type: ignore[misc]
     def receive(self, event: Mapping[str, Any]) -> None:
         """Act on an event from the browser: "move", "add", "remove" or "shown"."""
         if event["kind"] == "shown":
-            self._match_density(delay=time.monotonic() - event["stamp"])
+            self._match_density(time.monotonic() - event["stamp"], event.get("screen", 2))
             if event["stamp"] == self.canvas.stamp and not self.canvas.error:
                 self._update(restart=False)
             return
@@ -267,13 +267,12 @@ class Lab(ipywidgets.VBox):  # type: ignore[misc]
         # A coarse clock must still give each frame a stamp of its own.
         self.canvas.stamp = max(time.monotonic(), self.canvas.stamp + 1e-6)
 
-    def _match_density(self, delay: float) -> None:
+    def _match_density(self, delay: float, screen: float) -> None:
+        """Draw at double density only for a screen that shows it, over a link that carries it."""
         self._delays.append(delay)
         if len(self._delays) == self._delays.maxlen:
-            if min(self._delays) > _SLOW:
-                self.picture.density = 1
-            elif max(self._delays) < _FAST:
-                self.picture.density = 2
+            self._slow = min(self._delays) > _SLOW or (self._slow and max(self._delays) >= _FAST)
+        self.picture.density = 1 if self._slow or screen <= 1 else 2
 
     def __repr__(self) -> str:
         return f"Lab: {self.title}"
