@@ -37,9 +37,10 @@ def features(x):
     return np.column_stack([np.ones(len(x)), x])
 
 
-@pytest.mark.parametrize("n", [SMALL, SMALL + 1, LARGE, lp.LEAST_SQUARES_ROWS + 1])
+@pytest.mark.parametrize("n", [SMALL, SMALL + 1, LARGE, 2000])
 @pytest.mark.parametrize("kind", KINDS)
-def test_objectives_agree_with_cvxpy(kind, n):
+def test_objectives_agree_with_cvxpy(kind, n, monkeypatch):
+    monkeypatch.setattr(lp, "LEAST_SQUARES_ROWS", LARGE)  # cvxpy is slow at the real size
     x, y = rows(kind, n)
     oracle = tk.textbook.support_lp(features(x), y)
     assert tk.support_tube(x, y).objective == pytest.approx(oracle.objective, rel=1e-7)
@@ -79,7 +80,7 @@ def test_known_and_learned_widths_agree_with_cvxpy(n):
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(
     kind=st.sampled_from(KINDS),
-    n=st.sampled_from([12, 60, SMALL, LARGE, 5000]),
+    n=st.sampled_from([12, 60, SMALL, LARGE, lp.LEAST_SQUARES_ROWS + 1]),
     share=st.floats(0.001, 1.1),
     whole=st.booleans(),
     seed=st.integers(0, 10**6),

@@ -24,7 +24,7 @@ from ._features import Span
 from ._inputs import Array, Indices, Mask
 
 DIRECT_ROWS = 100  # up to this many rows, every hinge goes in alone
-LEAST_SQUARES_ROWS = 3000  # up to this many, least squares is guess enough
+LEAST_SQUARES_ROWS = 12_000  # up to this many, least squares is guess enough
 ROUNDING = 64 * math.ulp(1.0)
 MAX_ROUNDS = 100
 
