@@ -18,7 +18,7 @@ _OPTIONS = {
     "primal_feasibility_tolerance": 1e-9,
     "dual_feasibility_tolerance": 1e-9,
 }
-# HiGHS ends the odd degenerate problem without an answer. Other settings then find it.
+# HiGHS crawls, or ends without an answer, on the odd degenerate problem. Other settings find it.
 _RETRIES = (
     {"primal_feasibility_tolerance": 1e-7, "dual_feasibility_tolerance": 1e-7},
     {"simplex_scale_strategy": 2},
@@ -55,7 +55,7 @@ def vertex(a: Array, b: Array, weights: Array, cost: Array, preferences: Array |
     b = np.concatenate([b.clip(-beyond, beyond), np.full(2 * size, -REACH)])
     weights, count = np.concatenate([weights, np.full(2 * size, np.inf)]), len(a)
     highs = highspy.Highs()
-    _set(highs, _OPTIONS | {"simplex_iteration_limit": 100 * size + 2 * count})
+    _set(highs, _OPTIONS | {"simplex_iteration_limit": 200 + 30 * size})
     lower, upper = np.zeros(count), weights
     starts = np.arange(0, count * size, size, dtype=np.int32)
     rows = np.tile(np.arange(size, dtype=np.int32), count)
@@ -111,7 +111,7 @@ def _run(highs: Any, a: Array, cost: Array, lower: Array, upper: Array) -> tuple
     """Return u and z, once u is seen to satisfy the dual's constraints or z is only a step."""
     for options in ({}, *_RETRIES):
         if options:
-            _set(highs, options)
+            _set(highs, options | {"simplex_iteration_limit": 100 * len(cost) + 2 * len(a)})
             highs.clearSolver()
         highs.run()
         solution = highs.getSolution()

@@ -97,7 +97,8 @@ function render({ model, el }) {
 
   function selectNeighbour(step) {
     const order = [...handles.keys()].sort((a, b) => handles[a][0] - handles[b][0]);
-    select(order.at((order.indexOf(selected) + step) % order.length));
+    const next = selected < 0 ? Math.min(step, 0) : order.indexOf(selected) + step;
+    select(order.at(next % order.length));
   }
 
   function onKey(event) {
