@@ -69,7 +69,7 @@ def kernel_settings() -> Lab:
     lab = Lab("A kernel tube round 40 points of a wave", height=3.2)
     (ax,) = lab.axes
     ax.set(xlim=(0, 1), ylim=(-2.2, 2.2), xlabel="x", ylabel="y")
-    world, grid, seeds = simulate.wave(), np.linspace(0, 1, 200), itertools.count()
+    world, grid, seeds = simulate.wave(), np.arange(0.5, 200) / 200, itertools.count()
     ax.plot(grid, world.truth(grid), ":", color=style.TRUTH, label="true curve")
     rows = list(world.sample(40, next(seeds)))
 
@@ -85,10 +85,10 @@ def kernel_settings() -> Lab:
         tube = kernel_tube(x, y, C=2.5, bandwidth=bandwidth.value, radius=radius.value)
         draw_tube(ax, tube, grid)
         draw_rows(ax, x, y, tube.outside, tube.on_edge)
-        k = tube.guarantee.size
+        k, risk = tube.guarantee.size, world.risk_at(tube, grid).mean()
         return (
             f"Half-width {tube.half_width:.2f}, with {tube.outside.sum()} outside and k = {k}. "
-            f"The true risk is {world.risk(tube):.2f}, and its bound {_upper_limit(40, k):.2f}."
+            f"The true risk is {risk:.2f}, and its bound {_upper_limit(40, k):.2f}."
         )
 
     return lab.start(draw)
