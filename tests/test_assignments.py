@@ -3,6 +3,7 @@
 import ast
 import csv
 import functools
+import os
 import shutil
 import subprocess
 import sys
@@ -215,7 +216,9 @@ def test_the_round_trip(source, tmp_path):
     assert "data:image/png" in page and "Error" not in page.replace("NotImplementedError", "")
 
 
-def test_plain_nbgrader_makes_the_same_copy(tmp_path):
+def test_plain_nbgrader_makes_the_same_copy(tmp_path, monkeypatch):
+    # nbgrader calls alembic by name, and the environment may not be activated.
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     (tmp_path / "source/set").mkdir(parents=True)
     shutil.copy(SOURCES[0], tmp_path / "source/set")
     command = [sys.executable, "-m", "nbgrader", "generate_assignment", "set"]
