@@ -9,7 +9,11 @@ from PIL import Image
 
 from tubekit import labs
 
-pytestmark = [pytest.mark.parametrize("name", labs.__all__), pytest.mark.filterwarnings("error")]
+# Kernels of earlier tests leave event loops to the garbage collector, at any moment.
+pytestmark = [
+    pytest.mark.parametrize("name", labs.__all__),
+    pytest.mark.filterwarnings("error", "ignore::ResourceWarning"),
+]
 
 
 def settings(control, most=12):

@@ -8,7 +8,8 @@ import tubekit as tk
 from tubekit import check_table
 from tubekit.labs.own_data import METHODS
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Kernels of earlier tests leave event loops to the garbage collector, at any moment.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 ENGEL = tk.datasets.load("engel").round(2)[:60]
 GAPMINDER = tk.datasets.load("gapminder")[:25]

@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose
 
 import tubekit as tk
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Kernels of earlier tests leave event loops to the garbage collector, at any moment.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 X, Y = tk.simulate.even_design().sample(25, rng=0)
 CASES = {
     "line": (X, Y, None),
