@@ -130,6 +130,7 @@ class Lab(ipywidgets.VBox):  # type: ignore[misc]
         self.picture = Picture(panels, height, **options)
         self.axes = self.picture.axes
         self.draggable: list[Points] = []
+        self.seed = 0
         self._batches: Iterator[str] = iter(())
         self._delays: deque[float] = deque(maxlen=5)
         self._slow = self._updating = False
@@ -168,6 +169,14 @@ class Lab(ipywidgets.VBox):  # type: ignore[misc]
         button.on_click(lambda _: self._update(action))
         self.controls.children += (button,)
         return button
+
+    def seed_button(self, label: str) -> Any:
+        """Add a button that moves `seed` on, for a `draw` that takes its sample from that."""
+
+        def advance() -> None:
+            self.seed += 1
+
+        return self.button(label, advance)
 
     def control(self, widget: Any, action: Action | None = None) -> Any:
         """Add any widget that has a `value`. A change calls `action`, if given, and then `draw`."""

@@ -39,8 +39,7 @@ def risk_histogram() -> Lab:
     parameters = lab.slider("D", range(2, 9), 3)
     spare = lab.slider("K − D", [0, 1, 2, 5, 10, 20], 0)
     noise = lab.dropdown("noise", NOISES)
-    seed = [0]
-    lab.button("New samples", lambda: seed.append(seed.pop() + 1))
+    lab.seed_button("New samples")
 
     def draw() -> Iterator[str]:
         n, D = rows.value, parameters.value
@@ -48,7 +47,7 @@ def risk_histogram() -> Lab:
         if size > n:
             yield f"K = {size} rows cannot determine a tube when there are only {n}. Raise n."
             return
-        world, rng = line(noise.value), np.random.default_rng(seed)
+        world, rng = line(noise.value), np.random.default_rng(lab.seed)
         features = basis.polynomial(D - 2)
         stated = {"Beta bound": bounds.scenario(n, size)}
         if size == D:  # the printed bounds are for tubes that hold every row

@@ -29,17 +29,11 @@ def three_regions() -> Lab:
     n = lab.slider("n", [5, 6, 7, 8, 10, 12, 15, 20, 25, 35, 50, 70, 100, 150, 200], 25)
     m = lab.slider("m", [10, 20, 30, 50, 100, 200], 100)
     world = lab.dropdown("noise", worlds)
-    seed = 0
-
-    def resample() -> None:
-        nonlocal seed
-        seed += 1
-
-    lab.button("New sample", resample)
+    lab.seed_button("New sample")
 
     def draw() -> str:
-        x, y = world.value.sample(n.value, rng=seed)
-        region = sps(x, y, confidence=0.9, m=m.value, rng=seed)
+        x, y = world.value.sample(n.value, rng=lab.seed)
+        region = sps(x, y, confidence=0.9, m=m.value, rng=lab.seed)
         outer, gaussian = region.ellipsoid(), gaussian_ellipsoid(x, y, confidence=0.9)
         lines = []
         for name, result, area in (

@@ -73,8 +73,7 @@ def varying_width() -> Lab:
         "width", ["constant", "the true shape", "learned, 2 splines", "learned, 8 splines"]
     )
     growth = lab.slider("noise grows by", [1, 1.5, 2, 3, 5, 7, 10, 15, 20], 10)
-    seed = [0]
-    lab.button("New sample", lambda: seed.append(seed.pop() + 1))
+    lab.seed_button("New sample")
 
     def spread(x: Array) -> Array:
         return np.asarray(x + (1 - x) / growth.value)
@@ -83,7 +82,7 @@ def varying_width() -> Lab:
     widths: list[BasisLike] = [None, spread, splines(2), splines(8)]
 
     def draw() -> str:
-        world, rng = line(spread=spread), np.random.default_rng(seed)
+        world, rng = line(spread=spread), np.random.default_rng(lab.seed)
         x, y = world.sample(400, rng)
         tube = quantile_tube(x, y, coverage=0.9, width=widths[kind.index], rng=rng)
         (low, high), risks = tube.interval(grid), world.risk_at(tube, grid)

@@ -1,6 +1,5 @@
 """The labs of chapter 05: a hull's risk against two bounds, and the settings of a kernel tube."""
 
-import itertools
 from collections.abc import Iterator
 from functools import cache
 
@@ -69,19 +68,14 @@ def kernel_settings() -> Lab:
     lab = Lab("A kernel tube round 40 points of a wave", height=3.2)
     (ax,) = lab.axes
     ax.set(xlim=(0, 1), ylim=(-2.2, 2.2), xlabel="x", ylabel="y")
-    world, grid, seeds = simulate.wave(), np.arange(0.5, 200) / 200, itertools.count()
+    world, grid = simulate.wave(), np.arange(0.5, 200) / 200
     ax.plot(grid, world.truth(grid), ":", color=style.TRUTH, label="true curve")
-    rows = list(world.sample(40, next(seeds)))
-
-    def resample() -> None:
-        rows[:] = world.sample(40, next(seeds))
-
     bandwidth = lab.slider("bandwidth", [0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1], 0.2)
     radius = lab.slider("radius", [0.1, 0.3, 0.5, 1, 1.5, 2, 3, 5, 10], 3)
-    lab.button("New sample", resample)
+    lab.seed_button("New sample")
 
     def draw() -> str:
-        x, y = rows
+        x, y = world.sample(40, lab.seed)
         tube = kernel_tube(x, y, C=2.5, bandwidth=bandwidth.value, radius=radius.value)
         draw_tube(ax, tube, grid)
         draw_rows(ax, x, y, tube.outside, tube.on_edge)
