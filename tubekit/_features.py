@@ -90,9 +90,9 @@ def lay(basis: BasisLike, data: Sample) -> Features:
 def span(matrix: Array) -> Span:
     """Go through the columns from left to right, dropping each that the earlier ones span."""
     n, d = matrix.shape
-    sizes, some = largest(matrix), matrix[:: 1 + n // (200 * d)]
+    sizes, some = _largest(matrix), matrix[:: 1 + n // (200 * d)]
     # Some of the rows settle the matter, if they have full rank and miss no far-out row.
-    typical = len(some) < n and np.all(sizes <= 10 * largest(some))
+    typical = len(some) < n and np.all(sizes <= 10 * _largest(some))
     for rows in (some, matrix) if typical else (matrix,):
         factor = _triangle(rows)
         lengths = np.hypot.reduce(factor, axis=0)
@@ -111,7 +111,7 @@ def span(matrix: Array) -> Span:
     return Span(kept, dropped, sizes[kept], triangle / math.sqrt(n), relation, slack)
 
 
-def largest(matrix: Array) -> Array:
+def _largest(matrix: Array) -> Array:
     """Return the largest magnitude in each column."""
     return np.asarray(np.maximum(matrix.max(axis=0), -matrix.min(axis=0)))
 

@@ -96,7 +96,12 @@ def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array 
     beta = np.zeros(len(sizes)) if n <= DIRECT_ROWS else _guess(program, whitener, sizes)
     # Even a tube of all zeros needs no finer digits than those of the smallest y.
     least = np.abs(program.y[program.y != 0]).min() if program.y.any() else 0.0
-    margins, tolerance = program.margins(beta), ROUNDING * float(least + sizes @ np.abs(beta))
+
+    def measure(beta: Array) -> tuple[Array, float]:
+        """Return the margins, and the size of their rounding errors."""
+        return program.margins(beta), ROUNDING * float(least + sizes @ np.abs(beta))
+
+    margins, tolerance = measure(beta)
     if n <= DIRECT_ROWS:
         labels = np.arange(1, margins.size + 1)
     else:
@@ -119,7 +124,7 @@ def _refine(program: Program, whitener: Array, sizes: Array, preferences: Array 
         beta += step
         # What cancels to within the step's own rounding is zero, as when most of y is.
         beta[sizes * np.abs(beta) <= 4 * ROUNDING * (sizes * np.abs(step)).max()] = 0
-        margins, tolerance = program.margins(beta), ROUNDING * float(least + sizes @ np.abs(beta))
+        margins, tolerance = measure(beta)
 
         # Check complementary slackness in the user's units. The next step is scaled to the worst
         # error, so it recovers whatever digits this one lost.

@@ -12,7 +12,7 @@ from tubekit._inputs import Array, Interval
 from tubekit.fans import Fan
 from tubekit.plotting import style
 from tubekit.plotting._plot import plot
-from tubekit.plotting.tubes import keep_to_data
+from tubekit.plotting.tubes import has_one_x, keep_to_data
 
 __all__ = ["crossing"]
 
@@ -23,7 +23,7 @@ MOST_LABELS = 8
 def _plot_fan(result: Fan, ax: Axes | None = None) -> Axes:
     ax, widest = style.axes(ax), result[-1]
     data = widest.data
-    if data.x.shape[1] == 1 and np.ptp(data.x) > 0:
+    if has_one_x(data):
         rows = data.grid(300)
         along, positions, name = rows, data.x[:, 0], data.names[0]
     else:

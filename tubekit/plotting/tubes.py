@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from tubekit._inputs import Array, Data, Mask
+from tubekit._inputs import Array, Data, Mask, Sample
 from tubekit.plotting import style
 from tubekit.plotting._plot import plot
 from tubekit.tubes import Tube
@@ -98,6 +98,11 @@ def draw_rows(
             style.scatter(x[mask], y[mask], ax, kind=kind, label=text)
 
 
+def has_one_x(data: Sample) -> bool:
+    """Whether there is one x to draw along. Without it, a tube is drawn along its centre."""
+    return bool(data.x.shape[1] == 1 and np.ptp(data.x) > 0)
+
+
 def keep_to_data(ax: Axes, y: Array) -> None:
     """Crop a curve that swings far from the data, as a rich basis can in a gap."""
     bottom, top = ax.get_ylim()
@@ -111,7 +116,7 @@ def keep_to_data(ax: Axes, y: Array) -> None:
 def _draw_over_rows(ax: Axes, tube: Tube, rows: Array) -> Array:
     """Draw and label the tube where the rows are, and return their horizontal positions."""
     data = tube.data
-    if rows.shape[1] == 1 and np.ptp(data.x) > 0:
+    if has_one_x(data):
         both = data if rows is data.x else replace(data, x=np.vstack([data.x, rows]))
         draw_tube(ax, tube, both.grid(300))
         style.label(ax, data.names[0], data.y_name)
